@@ -12,7 +12,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
 from bench.server import Endpoint
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 
 T = TypeVar("T")
 Message = dict[str, Any]

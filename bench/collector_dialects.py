@@ -10,7 +10,7 @@ import msgspec
 from bench.client import clock_ms
 from bench.collector_load import ORBS_A_PLAYER, Player, Room
 from collector.rules import frames
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 
 
 class ShindigPlayer(Player):

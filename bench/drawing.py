@@ -13,7 +13,7 @@ from bench.buzz_studio import sees
 from bench.client import Client
 from bench.figures import Figures, fresh_server, percentile
 from bench.server import Server
-from rooms.limits import REQUESTS_A_SECOND
+from rooms.sockets.limits import REQUESTS_A_SECOND
 
 SLOWDOWN = 4
 METRICS = {"frame_ms": "TaskDuration", "script_ms": "ScriptDuration"}

@@ -11,7 +11,7 @@ from bench.client import clock_ms
 from bench.figures import Figures, fresh_server, percentile
 from bench.server import Server
 from bench.visitor import Visitor
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 
 # Long enough for the last broadcast to arrive.
 SETTLE_SECONDS = 0.3

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 
 from leaderboard import ratings, tallies
 from leaderboard.models import MEASURES, OVERALL, Match, Player
-from rooms import names
+from rooms.identity import names
 
 GAMES = ("collector", "buzzr", "trainheist")
 INDEXES = {

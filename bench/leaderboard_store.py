@@ -13,7 +13,7 @@ from django.utils import timezone
 from bench.client import clock_ms
 from bench.figures import Figures, percentile
 from leaderboard.models import Player
-from rooms import tokens
+from rooms.identity import tokens
 from rooms.results import MatchResult, Placing, match_ended
 
 PEOPLE = 500

@@ -16,10 +16,11 @@ from buzzr.rules.report import Report, Table
 from buzzr.sets import publishing, shelves, store
 from buzzr.sets.models import Question
 from leaderboard.models import Match, Player
-from rooms import games, tokens
-from rooms import store as room_store
-from rooms.checkpoint import Header
+from rooms import games
+from rooms.identity import tokens
 from rooms.results import MatchResult, Placing, match_ended
+from rooms.saving import store as room_store
+from rooms.saving.checkpoint import Header
 
 # At the usual size. Each is multiplied by the scale.
 LIBRARY_SETS, OWN_SETS, QUESTIONS, MATCHES, PLAYERS = 10, 5, 50, 20, 30

@@ -13,7 +13,7 @@ import xlsxwriter
 
 from bench.client import clock_ms
 from bench.server import Endpoint
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 
 CSRF = "b" * 32
 BOUNDARY = "shindig-bench-boundary"

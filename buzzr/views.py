@@ -15,10 +15,10 @@ from buzzr.rules.report import Report, Table
 from buzzr.sets import worker
 from buzzr.sets.access import playable_set
 from buzzr.sets.views.common import private
-from rooms import tokens
 from rooms.contract import Refused
-from rooms.devices import device_of
 from rooms.games import Starter
+from rooms.identity import tokens
+from rooms.identity.devices import device_of
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Reports that take about 50 ms to export. Larger ones are exported in another process, away from the games.

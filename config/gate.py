@@ -9,7 +9,7 @@ from django.conf import settings
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from config.hosts import host_allowed, origin_allowed
-from rooms import codes, guesses
+from rooms.identity import codes, guesses
 
 MB = 1024 * 1024
 MAX_BODY_BYTES = 21 * MB

@@ -9,8 +9,9 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
 
-from rooms import leases, registry
-from rooms.metrics import Reading
+from rooms import registry
+from rooms.cluster import leases
+from rooms.cluster.metrics import Reading
 
 
 async def healthz(request: HttpRequest) -> HttpResponse:

@@ -10,7 +10,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from rooms import games
-from rooms.metrics import LATENESS_BOUNDS_MS, Reading
+from rooms.cluster.metrics import LATENESS_BOUNDS_MS, Reading
 
 # By the field of `Reading` that holds each.
 GAUGES = {

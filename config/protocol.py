@@ -10,7 +10,7 @@ from typing import Any
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
-from rooms.outbox import DIRECT, STARTED
+from rooms.sockets.outbox import DIRECT, STARTED
 
 # A frame's first byte, where it is a whole message.
 TEXT, BINARY = 0x81, 0x82

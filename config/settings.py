@@ -106,7 +106,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "rooms.devices.DeviceMiddleware",
+    "rooms.identity.devices.DeviceMiddleware",
     "config.passwords.AdminPasswordMiddleware",
     "axes.middleware.AxesMiddleware",
     "config.http.in_one_thread",

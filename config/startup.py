@@ -11,8 +11,8 @@ from django.core.management import CommandError, call_command
 from django.db import Error, connection
 from filelock import BaseFileLock, FileLock, Timeout
 
-from rooms import leases
-from rooms.database import lock_number
+from rooms.cluster import leases
+from rooms.saving.database import lock_number
 
 SHARE = "stop it first, or set REDIS_URL on both so that they share the rooms."
 

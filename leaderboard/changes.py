@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from leaderboard import storage, totals
 from leaderboard.models import Match, Player, Result
-from rooms import names
 from rooms.contract import Refused
+from rooms.identity import names
 from rooms.moderation import name_filter
 
 _SIGNER_SALT = "leaderboard.link"

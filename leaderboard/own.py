@@ -14,7 +14,7 @@ from leaderboard.models import OVERALL, Player, Stat
 from leaderboard.pages import message
 from rooms import addresses
 from rooms.contract import Refused
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 # Tells the page to offer this name at the next join, since another name would start another record.
 NAME_TAG = "name"

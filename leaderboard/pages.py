@@ -9,7 +9,7 @@ from leaderboard import boards, chart, history
 from leaderboard.api.queries import BoardQuery
 from leaderboard.models import OVERALL, Player, title_of
 from rooms import games
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 PAGE_ROWS = 25
 RECENT_MATCHES = 20

@@ -10,7 +10,7 @@ from leaderboard.models import GAINS, OVERALL, Match, Player, Result
 from leaderboard.pacing import giving_way
 from leaderboard.ratings import Evidence
 from leaderboard.totals import Totals
-from rooms import names
+from rooms.identity import names
 from rooms.moderation import name_filter
 from rooms.results import MatchResult, Placing
 

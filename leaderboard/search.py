@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from leaderboard import storage
 from leaderboard.models import NameStart, Stat
 from leaderboard.pacing import giving_way
-from rooms import names
+from rooms.identity import names
 
 # Up to this many matches are sorted. More are so common that walking the board soon fills a page.
 FEW = 2000

@@ -9,8 +9,10 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.html import format_html
 
-from rooms import games, leases, store
+from rooms import games
+from rooms.cluster import leases
 from rooms.models import RoomRecord
+from rooms.saving import store
 
 
 @admin.register(RoomRecord)

@@ -2,16 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from rooms import lobby, names, tokens
+from rooms import lobby
 from rooms.contract import Refused
-from rooms.messages import Join
+from rooms.identity import names, tokens
 from rooms.moderation import name_filter
 from rooms.room import Room
+from rooms.saving.store import room_ended
 from rooms.seats import Seat
-from rooms.store import room_ended
+from rooms.sockets.messages import Join
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
+    from rooms.sockets.connection import Connection
 
 MAX_WATCHERS = 200
 

@@ -11,9 +11,11 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from rooms import commands, games, guesses, lobby, rest, store, tokens
-from rooms.checkpoint import Header
+from rooms import commands, games, lobby, rest
 from rooms.contract import Refused
+from rooms.identity import guesses, tokens
+from rooms.saving import store
+from rooms.saving.checkpoint import Header
 
 
 class NewRoom(serializers.Serializer[Any]):

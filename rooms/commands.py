@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
-from rooms import admission, lobby, messages, names, night, pairing
+from rooms import admission, lobby, night, pairing
 from rooms.contract import Refused, Request
 from rooms.games import Game
+from rooms.identity import names
 from rooms.room import Room
 from rooms.seats import Seat
+from rooms.sockets import messages
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
+    from rooms.sockets.connection import Connection
 
 RELEASED_FOR_MS = 120_000
 

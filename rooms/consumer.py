@@ -8,12 +8,13 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.urls import re_path
 
-from rooms import codes, devices, games, registry
-from rooms.connection import Connection
+from rooms import games, registry
+from rooms.cluster.peer import RELAYED
 from rooms.contract import Action, Request
-from rooms.outbox import DIRECT, STARTED, outbox_for
-from rooms.peer import RELAYED
-from rooms.store import Elsewhere
+from rooms.identity import codes, devices
+from rooms.saving.store import Elsewhere
+from rooms.sockets.connection import Connection
+from rooms.sockets.outbox import DIRECT, STARTED, outbox_for
 
 
 class RoomConsumer(AsyncWebsocketConsumer):

@@ -48,7 +48,7 @@ class Request(Struct, tag_field="type", tag=_snake_case, kw_only=True, omit_defa
 
 
 class Action(Request, kw_only=True):
-    """A request that a game's rules answer. Its tag must differ from those in `rooms.messages`."""
+    """A request that a game's rules answer. Its tag must differ from those in `rooms.sockets.messages`."""
 
     # Whether `Acted.line` is filled in.
     timed: ClassVar[bool] = False

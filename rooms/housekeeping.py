@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.dispatch import Signal
 
-from rooms import store
+from rooms.saving import store
 
 # Sent off the event loop, a minute after the first socket opens and then every hour. SQLite has one
 # writer, so delete in short batches.

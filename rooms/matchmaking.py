@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from rooms import admission, names
+from rooms import admission
 from rooms.contract import Refused
 from rooms.games import Game
-from rooms.messages import Join
+from rooms.identity import names
 from rooms.room import Room
+from rooms.sockets.messages import Join
 
 
 def is_vacant(room: Room) -> bool:

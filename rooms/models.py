@@ -8,7 +8,7 @@ class Lease(models.Model):
     process = models.CharField(primary_key=True, max_length=50)
     # On the database's clock, so that machines need not agree on the time.
     expires_at = models.DateTimeField()
-    # The process's latest `rooms.metrics.Reading`.
+    # The process's latest `rooms.cluster.metrics.Reading`.
     reading = models.BinaryField(default=b"")
 
     def __str__(self) -> str:

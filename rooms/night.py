@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rooms import games, messages, names
-from rooms.checkpoint import Night, Rank
+from rooms import games
 from rooms.contract import Refused, shared_ranks
-from rooms.outbox import CLOSE_RETRY, Packet
+from rooms.identity import names
+from rooms.saving.checkpoint import Night, Rank
 from rooms.seats import Seat
+from rooms.sockets import messages
+from rooms.sockets.outbox import CLOSE_RETRY, Packet
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
     from rooms.room import Room
+    from rooms.sockets.connection import Connection
 
 # Orbs, quiz points and loot do not add up, so the night counts placings. Any lower one earns the last.
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)

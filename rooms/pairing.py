@@ -8,13 +8,14 @@ import secrets
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from rooms import messages, tokens
 from rooms.contract import Refused
-from rooms.outbox import Packet
+from rooms.identity import tokens
 from rooms.room import Room
+from rooms.sockets import messages
+from rooms.sockets.outbox import Packet
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
+    from rooms.sockets.connection import Connection
 
 OPEN_FOR_MS = 180_000
 MAX_PHONES = 12

@@ -17,22 +17,24 @@ from channels.db import database_sync_to_async
 from django.conf import settings
 from django.db import Error
 
-from rooms import housekeeping, lobby, matchmaking, store, sweep, tokens
+from rooms import housekeeping, lobby, matchmaking, sweep
 from rooms.clock import Clock, LoopClock, spawn
+from rooms.cluster.leases import News, Tenancy
+from rooms.cluster.metrics import Reading, WatchedClock
+from rooms.cluster.peer import MAX_HOPS, belongs_elsewhere, hops_of
 from rooms.contract import Refused
 from rooms.games import Game
-from rooms.journal import Writer
-from rooms.leases import News, Tenancy
-from rooms.messages import Join
-from rooms.metrics import Reading, WatchedClock
-from rooms.outbox import CLOSE_RETRY, Outbox
-from rooms.peer import MAX_HOPS, belongs_elsewhere, hops_of
-from rooms.restore import restore
+from rooms.identity import tokens
 from rooms.room import Room
-from rooms.store import Elsewhere
+from rooms.saving import store
+from rooms.saving.journal import Writer
+from rooms.saving.restore import restore
+from rooms.saving.store import Elsewhere
+from rooms.sockets.messages import Join
+from rooms.sockets.outbox import CLOSE_RETRY, Outbox
 
 if TYPE_CHECKING:
-    from rooms.relay import Relay
+    from rooms.cluster.relay import Relay
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +52,7 @@ class Registry:
         self.relay: Relay | None = None
         if self.tenancy.shared:
             # Redis's client takes megabytes, which a lone server is spared.
-            from rooms import relay
+            from rooms.cluster import relay
 
             self.relay = relay.Relay(self.tenancy)
         self._watched = WatchedClock(clock, self.tenancy.check)

@@ -10,7 +10,8 @@ from rest_framework import negotiation, pagination, serializers, throttling
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from rooms import games, guesses
+from rooms import games
+from rooms.identity import guesses
 
 MAX_LIMIT = 100
 

@@ -30,7 +30,7 @@ class MatchResult(Struct, frozen=True):
     duration_ms: int
     # Best first. Empty unless the match was finished.
     placings: list[Placing]
-    # Hashes (`rooms.tokens.digest`) of the room's host tokens, and the devices that used them.
+    # Hashes (`rooms.identity.tokens.digest`) of the room's host tokens, and the devices that used them.
     host_tokens: list[str]
     host_devices: list[str]
     # The game's final state.

@@ -18,21 +18,22 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 from django.utils import timezone
 
-from rooms import games, night, tokens
-from rooms.audience import Audience
-from rooms.checkpoint import VERSION, Counted, Ending, Freed, Match, Night, Rank, Snapshot
+from rooms import games, night
 from rooms.clock import Clock
 from rooms.contract import Change, Entrant, Policy, Refused, SeatChanged, Standing
-from rooms.journal import Journal, Writer
-from rooms.outbox import CLOSE_RETRY
+from rooms.identity import tokens
 from rooms.results import MatchResult, Outcome, Placing
 from rooms.runner import Runner
+from rooms.saving.checkpoint import VERSION, Counted, Ending, Freed, Match, Night, Rank, Snapshot
+from rooms.saving.journal import Journal, Writer
+from rooms.saving.store import room_ended
 from rooms.seats import Seat, Seating
-from rooms.store import room_ended
+from rooms.sockets.audience import Audience
+from rooms.sockets.outbox import CLOSE_RETRY
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
     from rooms.pairing import Pairing
+    from rooms.sockets.connection import Connection
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from rooms.bots import Bots
-from rooms.checkpoint import Match, Played
 from rooms.clock import Timer
 from rooms.contract import Acted, Due, Event, Refused, Role, Rules, SeatChanged
+from rooms.saving.checkpoint import Match, Played
 
 if TYPE_CHECKING:
     from rooms.room import Room

@@ -15,8 +15,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rooms import names
 from rooms.contract import Entrant, Refused
+from rooms.identity import names
 
 Presence = Literal["here", "away", "left"]
 COLOURS = 32

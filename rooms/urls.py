@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
-from rooms import api, codes, views
+from rooms import api, views
+from rooms.identity import codes
 
 urlpatterns = [
     re_path(r"^api/rooms/?$", api.Rooms.as_view()),

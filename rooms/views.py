@@ -9,9 +9,11 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from rooms import addresses, codes, games, registry, store
+from rooms import addresses, games, registry
 from rooms.contract import Refused
+from rooms.identity import codes
 from rooms.moderation import name_filter
+from rooms.saving import store
 
 MAX_LINK_LENGTH = 300
 

@@ -21,7 +21,7 @@ from django.utils import timezone
 
 from buzzr.rules import content
 from buzzr.sets import limits
-from rooms import tokens
+from rooms.identity import tokens
 
 MODES = {
     "choice": "Multiple choice",

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from buzzr.sets.models import Shelf, ShelfDevice
-from rooms import tokens
+from rooms.identity import tokens
 
 
 def held_by(device: str) -> QuerySet[Shelf]:

@@ -5,7 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from leaderboard.models import MEASURES, OVERALL
-from rooms import names, rest
+from rooms import rest
+from rooms.identity import names
 
 MAX_ID = 2**53
 

@@ -10,8 +10,8 @@ from python_calamine import CalamineWorkbook
 
 from buzzr.models import Reader, Results
 from buzzr.rules import actions as do
-from rooms import devices, tokens
 from rooms.housekeeping import tidy
+from rooms.identity import devices, tokens
 from rooms.results import MatchResult, match_ended
 from tests.buzzr.quiz import CHOICE, TYPED, Quiz
 

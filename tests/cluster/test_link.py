@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from rooms import link
-from rooms.link import HungUp, Knock, Link, Told
+from rooms.cluster import link
+from rooms.cluster.link import HungUp, Knock, Link, Told
 
 
 @pytest.mark.parametrize("seed", range(20))

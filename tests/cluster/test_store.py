@@ -13,10 +13,11 @@ from django.utils import timezone
 from django.utils.log import log_response
 
 from config import logs
-from rooms import registry, store
-from rooms.checkpoint import Header
+from rooms import registry
 from rooms.contract import Refused
 from rooms.models import JournalBatch, Lease, RoomRecord
+from rooms.saving import store
+from rooms.saving.checkpoint import Header
 from tests.cluster.parties import closes
 from tests.support.waiting import eventually
 

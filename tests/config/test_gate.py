@@ -7,7 +7,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from config import gate, hosts
-from rooms import addresses, codes, guesses
+from rooms import addresses
+from rooms.identity import codes, guesses
 from tests.support.waiting import eventually
 
 

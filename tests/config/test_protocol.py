@@ -12,7 +12,7 @@ from websockets.frames import Close, Frame, Opcode
 from websockets.uri import parse_uri
 
 from config.protocol import DirectProtocol
-from rooms.outbox import DIRECT, STARTED, Packet
+from rooms.sockets.outbox import DIRECT, STARTED, Packet
 from tests.support.waiting import eventually
 
 MAX_SIZE = 100_000

@@ -4,9 +4,9 @@ from django.test import Client
 from django.utils import timezone
 
 from leaderboard.models import NameStart, Player, Stat, Tally
-from rooms import tokens
 from rooms.contract import shared_ranks
-from rooms.devices import COOKIE
+from rooms.identity import tokens
+from rooms.identity.devices import COOKIE
 from rooms.results import MatchResult, Placing, match_ended
 
 

@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from leaderboard import changes
 from leaderboard.models import Match, NameStart, Player, Stat, Tally
-from rooms import tokens
+from rooms.identity import tokens
 from rooms.moderation.models import BlockedWord
 from tests.leaderboard.matches import aggregates, board, browser, column, play, player
 

@@ -4,7 +4,8 @@ from django.core.management import call_command
 from redis import RedisError
 
 from leaderboard.models import Match
-from rooms import games, rest, tokens
+from rooms import games, rest
+from rooms.identity import tokens
 from tests.leaderboard.matches import play, player
 
 pytestmark = pytest.mark.django_db

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 from tests.support.access import accessible
 from tests.support.browser import LAPTOP, PHONE, PHONE_SIDEWAYS, TV, photograph
 from tests.support.servers import SITE_NAME
@@ -11,7 +11,7 @@ from tests.support.servers import SITE_NAME
 ADA = "<b>Ada</b>"
 EVENING = f"""
 from random import Random
-from rooms import names
+from rooms.identity import names
 from tests.leaderboard.matches import play
 random = Random(2)
 crowd = [f"{{a}} {{b}}" for a, b in zip(names.ADJECTIVES.split(), names.ANIMALS.split())]

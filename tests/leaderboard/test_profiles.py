@@ -6,7 +6,7 @@ from django.test import Client
 from leaderboard import history
 from leaderboard.models import Match, Player, Result
 from rooms import games
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 from tests.leaderboard.matches import board, browser, column, play, player
 
 pytestmark = pytest.mark.django_db

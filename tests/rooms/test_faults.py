@@ -11,7 +11,8 @@ from django.apps import apps
 from django.db import OperationalError
 
 from leaderboard.models import Match
-from rooms import outbox, store
+from rooms.saving import store
+from rooms.sockets import outbox
 from tests.rooms.test_bad_input import started
 from tests.rooms.test_joining import presence
 from tests.support.waiting import eventually

@@ -1,7 +1,7 @@
 import pytest
 
-from rooms import codes, names
 from rooms.contract import Refused
+from rooms.identity import codes, names
 
 
 @pytest.mark.parametrize(

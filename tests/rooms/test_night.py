@@ -1,7 +1,7 @@
 import asyncio
 
 from rooms import night
-from rooms.checkpoint import Night
+from rooms.saving.checkpoint import Night
 from rooms.seats import Seat
 from tests.rooms.test_joining import names, reason
 from tests.support.waiting import eventually

@@ -1,6 +1,6 @@
 from unittest.mock import Mock
 
-from rooms.outbox import CLOSE_TOO_SLOW, COUNT_EVERY_BYTES, MAX_UNREAD_BYTES, DirectOutbox, Feed
+from rooms.sockets.outbox import CLOSE_TOO_SLOW, COUNT_EVERY_BYTES, MAX_UNREAD_BYTES, DirectOutbox, Feed
 
 
 async def test_a_feed_closes_the_socket_that_reads_nothing_and_outlives_one_that_has_gone():

@@ -5,7 +5,8 @@ import typing
 import msgspec
 import pytest
 
-from rooms import commands, games, messages
+from rooms import commands, games
+from rooms.sockets import messages
 from tests.support.requests import example_of
 
 

@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from rooms import commands, games, messages
+from rooms import commands, games
+from rooms.sockets import messages
 from tests.support.requests import NUMBERS, TEXTS, random_request
 
 # These would end the conversation, and have tests of their own.

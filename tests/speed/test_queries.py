@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from bench.pages_seed import seed
-from rooms.devices import COOKIE
+from rooms.identity.devices import COOKIE
 
 MOST_QUERIES = 30
 

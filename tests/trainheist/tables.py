@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rooms.limits import REQUESTS_A_SECOND
+from rooms.sockets.limits import REQUESTS_A_SECOND
 
 # Leaves a standing figure in its car, and hits nobody.
 IDLE = ["turn", "climb", "revenge"]

@@ -4,7 +4,7 @@ import buzzr.sets.models
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import rooms.tokens
+import rooms.identity.tokens
 from django.conf import settings
 from django.db import migrations, models
 
@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
             name='Shelf',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('secret', models.CharField(default=rooms.tokens.issue, editable=False, max_length=32, unique=True)),
+                ('secret', models.CharField(default=rooms.identity.tokens.issue, editable=False, max_length=32, unique=True)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('link_kept', models.BooleanField(default=False, editable=False)),
             ],

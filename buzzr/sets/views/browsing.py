@@ -13,7 +13,7 @@ from buzzr.sets import access, finding, limits, quota, shelves, store
 from buzzr.sets.forms import DrawForm
 from buzzr.sets.models import AGES, DIFFICULTIES, MODES, QuestionSet
 from buzzr.sets.views.common import number, private, require_valid
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 SETS_A_PAGE = 24
 HITS_A_PAGE = 20

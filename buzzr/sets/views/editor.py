@@ -12,7 +12,7 @@ from buzzr.sets import access, limits, ordering, problems, store, uploads
 from buzzr.sets.forms import as_lines
 from buzzr.sets.models import AGES, DIFFICULTIES, MODES, Question, QuestionSet, Round
 from buzzr.sets.views.common import number, private
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 QUESTIONS_A_PAGE = 25
 PROBLEMS_SHOWN = 20

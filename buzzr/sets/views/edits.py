@@ -20,7 +20,7 @@ from buzzr.sets.models import MODES, Question, QuestionSet, Round, weight_of
 from buzzr.sets.views import editor
 from buzzr.sets.views.common import number, private, require_valid
 from rooms.contract import Refused
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 F = TypeVar("F", bound=ModelForm[Any])
 

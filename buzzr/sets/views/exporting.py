@@ -16,7 +16,7 @@ from buzzr.sets import access, limits, store, uploads, worker
 from buzzr.sets.models import MODES, Upload
 from buzzr.sets.views.common import private
 from rooms.contract import Refused
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 TYPES = {
     "zip": "application/zip",

@@ -20,7 +20,7 @@ from buzzr.sets.formats.reading import FORMATS, KEYS, ROLES, Choices
 from buzzr.sets.models import MODES, QuestionSet, Shelf
 from buzzr.sets.views.common import number, private
 from rooms.contract import Refused
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 LIMITS = {"file_mb": limits.FILE_BYTES // limits.MB, "archive_mb": limits.ARCHIVE_BYTES // limits.MB}
 # A text box cannot show a tab.

@@ -12,7 +12,7 @@ from buzzr.sets.models import Shelf
 from buzzr.sets.views.common import private
 from rooms import addresses
 from rooms.contract import Refused
-from rooms.devices import device_of
+from rooms.identity.devices import device_of
 
 
 def _link(request: HttpRequest, shelf: Shelf) -> str:

@@ -10,8 +10,8 @@ from PIL import Image
 
 from buzzr.rules.content import Question, QuestionSet, Round
 from buzzr.sets import publishing, shelves, store
-from rooms import devices, tokens
 from rooms.games import Starter
+from rooms.identity import devices, tokens
 
 
 def quiz(*questions, title="Rivers", mode="typed", **details):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from rooms import tokens
+from rooms.identity import tokens
 
 COOKIE = "shindig_device"
 # Browsers cap a cookie's life at 400 days, so every page renews it.

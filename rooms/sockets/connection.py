@@ -7,15 +7,16 @@ from typing import Any, Union
 import msgspec
 from django.conf import settings
 
-from rooms import admission, commands, limits, lobby, messages, pairing
+from rooms import admission, commands, lobby, pairing
 from rooms.contract import NO_SEAT, Acted, Action, Refused, Request, Role
 from rooms.games import Game, Starter
-from rooms.heartbeat import Heartbeat
-from rooms.outbox import CLOSE_FINAL, CLOSE_FLOOD, CLOSE_SILENT, Outbox, Packet
 from rooms.registry import Registry
 from rooms.room import Room
+from rooms.saving.store import room_ended
 from rooms.seats import Seat
-from rooms.store import room_ended
+from rooms.sockets import limits, messages
+from rooms.sockets.heartbeat import Heartbeat
+from rooms.sockets.outbox import CLOSE_FINAL, CLOSE_FLOOD, CLOSE_SILENT, Outbox, Packet
 
 # How long a socket may stay open without joining.
 DOORSTEP_MS = 5 * 60_000

@@ -10,9 +10,9 @@ from channels.layers import channel_layers
 from redis import RedisError
 
 from rooms.clock import spawn
-from rooms.leases import News, Tenancy, address_of
-from rooms.link import Batch, Knock
-from rooms.peer import Peer
+from rooms.cluster.leases import News, Tenancy, address_of
+from rooms.cluster.link import Batch, Knock
+from rooms.cluster.peer import Peer
 
 logger = logging.getLogger(__name__)
 

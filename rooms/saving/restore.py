@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 import msgspec
 
 from rooms import games
-from rooms.checkpoint import VERSION, Counted, Ending, Entry, Freed, Header, Match, Played, Snapshot
 from rooms.clock import Clock
 from rooms.contract import Event, Resumed, Rules
-from rooms.journal import Writer
 from rooms.room import REMEMBERED, Room
 from rooms.runner import Runner, play
+from rooms.saving.checkpoint import VERSION, Counted, Ending, Entry, Freed, Header, Match, Played, Snapshot
+from rooms.saving.journal import Writer
+from rooms.saving.store import Stored, room_ended
 from rooms.seats import Seat
-from rooms.store import Stored, room_ended
 
 logger = logging.getLogger(__name__)
 

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from msgspec import Raw, Struct
 from msgspec.json import encode
 
-from rooms import lobby_view
 from rooms.clock import Timer
 from rooms.contract import Role
-from rooms.outbox import Feed, Packet
+from rooms.sockets import lobby_view
+from rooms.sockets.outbox import Feed, Packet
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
     from rooms.room import Room
+    from rooms.sockets.connection import Connection
 
 # The least time between broadcasts grows with the audience, so their cost a second does not.
 GAP_MS = 25

@@ -21,10 +21,10 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from msgspec import Struct
 
-from rooms import tokens
 from rooms.clock import spawn
-from rooms.database import DatabaseThread
+from rooms.identity import tokens
 from rooms.models import Lease, RoomRecord
+from rooms.saving.database import DatabaseThread
 
 logger = logging.getLogger(__name__)
 

@@ -13,8 +13,9 @@ from functools import lru_cache
 from channels.db import database_sync_to_async
 from django.db import Error
 
-from rooms import registry, store
+from rooms import registry
 from rooms.contract import Refused
+from rooms.saving import store
 
 WRONG_CODES = 100
 SECONDS_TO_EARN_ONE = 6

@@ -16,11 +16,13 @@ from typing import Any
 from channels.routing import URLRouter
 from django.conf import settings
 
-from rooms import devices, games, limits
+from rooms import games
 from rooms.clock import spawn
-from rooms.link import AnyNote, Batch, Closed, HungUp, Knock, Link, Opened, Said, Told
-from rooms.outbox import CLOSE_FLOOD, CLOSE_RETRY, Outbox, Packet
+from rooms.cluster.link import AnyNote, Batch, Closed, HungUp, Knock, Link, Opened, Said, Told
+from rooms.identity import devices
 from rooms.room import Room
+from rooms.sockets import limits
+from rooms.sockets.outbox import CLOSE_FLOOD, CLOSE_RETRY, Outbox, Packet
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rooms.clock import Clock, Timer
 from rooms.contract import Line
-from rooms.outbox import CLOSE_SILENT, Outbox, Packet
+from rooms.sockets.outbox import CLOSE_SILENT, Outbox, Packet
 
 SAMPLES = 10
 BURST = 5

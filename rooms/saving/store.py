@@ -1,4 +1,4 @@
-"""Every query about rooms. These block, so live rooms call them through `rooms.journal.Writer`."""
+"""Every query about rooms. These block, so live rooms call them through `rooms.saving.journal.Writer`."""
 
 import logging
 import secrets
@@ -13,12 +13,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
-from rooms import codes, leases
-from rooms.checkpoint import VERSION, Header, Snapshot
+from rooms.cluster import leases
 from rooms.contract import Refused
-from rooms.database import brief_transaction
+from rooms.identity import codes
 from rooms.models import JournalBatch, Lease, RoomRecord, Ticket
 from rooms.results import MatchResult, match_ended
+from rooms.saving.checkpoint import VERSION, Header, Snapshot
+from rooms.saving.database import brief_transaction
 
 logger = logging.getLogger(__name__)
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from rooms import store
-from rooms.checkpoint import Entry
 from rooms.clock import Timer, spawn
-from rooms.database import DatabaseThread
 from rooms.results import MatchResult
+from rooms.saving import store
+from rooms.saving.checkpoint import Entry
+from rooms.saving.database import DatabaseThread
 from rooms.seats import Seat
 
 if TYPE_CHECKING:

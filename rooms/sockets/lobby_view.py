@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from rooms import night
-from rooms.checkpoint import Rank
 from rooms.contract import Role
+from rooms.saving.checkpoint import Rank
 from rooms.seats import Presence
 
 if TYPE_CHECKING:
-    from rooms.connection import Connection
     from rooms.room import Room
+    from rooms.sockets.connection import Connection
 
 # In a room with more seats than this, phones get only the top of the final board, and no roster but that of a
 # smaller match. Otherwise traffic would grow with the square of the players.

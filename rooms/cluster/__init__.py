@@ -1,0 +1,1 @@
+"""Several processes: who owns a room, and carrying sockets to it."""

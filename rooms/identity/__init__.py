@@ -1,0 +1,1 @@
+"""Who is who: room codes, names, tokens and devices."""

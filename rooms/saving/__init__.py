@@ -1,0 +1,1 @@
+"""Getting rooms into the database and back."""

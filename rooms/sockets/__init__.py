@@ -1,0 +1,1 @@
+"""One socket's conversation with a room, and who is told what."""
