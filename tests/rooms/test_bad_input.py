@@ -37,7 +37,7 @@ def refusals(client):
 async def test_junk_gets_a_reason_and_nobody_else_notices(server, party):
     _, ada, bo = await started(server, party)
     before = len(ada.messages)
-    for junk in (*JUNK, "x" * 100_000, b"", b"\x00" * 4, b"\xff" * 5, b"\x01" * 50_000):
+    for junk in (*JUNK, "x" * 20_000, b"", b"\x00" * 4, b"\xff" * 5, b"\x01" * 50_000):
         await bo.send(junk)
     wrong_type = await bo.request("set_ready", ready="yes")
     assert refusals(bo) == ["BAD_MESSAGE"] * len(JUNK) + ["TOO_LARGE", "BAD_MESSAGE"]

@@ -6,13 +6,22 @@ import msgspec
 import pytest
 
 from rooms import commands, games
-from rooms.sockets import messages
+from rooms.sockets import connection
 from tests.support.requests import example_of
+
+# Listed here, so that a request which forgets to say that it is the host's fails the test.
+NOT_ONLY_FOR_HOSTS = {"join", "peek", "pair", "pong", "probe", "leave", "set_ready", "vote"}
+PLAYERS_ACTIONS = {
+    "collector": {"input", "collect"},
+    "buzzr": {"buzz", "answer", "wager"},
+    "trainheist": {"plan", "next"},
+}
 
 
 def host_requests(game):
-    every = (messages.StartMatch, *commands.HANDLERS, *typing.get_args(game.rules.actions))
-    return [kind for kind in every if kind.sender == "host"]
+    every = (*connection.OWN, *commands.HANDLERS, *typing.get_args(game.rules.actions))
+    open_to_others = NOT_ONLY_FOR_HOSTS | PLAYERS_ACTIONS[game.label]
+    return [kind for kind in every if kind.__struct_config__.tag not in open_to_others]
 
 
 @pytest.mark.parametrize("label", games.installed())
