@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import regex
+from channels.db import database_sync_to_async
 from django.db import Error, transaction
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import Signal, receiver
 
+from rooms.clock import spawn
 from rooms.moderation import defaults
 from rooms.moderation.models import BlockedWord
 
@@ -42,12 +44,18 @@ class _Cache:
     fresh_until = 0.0
 
 
-def refresh() -> None:
-    """Read the admin's list, unless that was just done. While the database is down the last one serves."""
+def _read() -> None:
+    """While the database is down, the last list serves."""
+    with contextlib.suppress(Error):
+        _Cache.pattern = _compile(BlockedWord.objects.values_list("word", "anywhere"))
+    _Cache.fresh_until = time.monotonic() + FRESH_SECONDS
+
+
+def keep_fresh() -> None:
+    """Call it on the event loop. A room's process may never be asked for a page, or see the edit made."""
     if time.monotonic() >= _Cache.fresh_until:
-        with contextlib.suppress(Error):
-            _Cache.pattern = _compile(BlockedWord.objects.values_list("word", "anywhere"))
         _Cache.fresh_until = time.monotonic() + FRESH_SECONDS
+        spawn(database_sync_to_async(_read, thread_sensitive=False)())
 
 
 def is_known_offensive(name: str) -> bool:
@@ -58,15 +66,15 @@ def is_known_offensive(name: str) -> bool:
 
 
 def is_offensive(name: str) -> bool:
-    refresh()
+    if time.monotonic() >= _Cache.fresh_until:
+        _read()
     return is_known_offensive(name)
 
 
 @receiver([post_save, post_delete], sender=BlockedWord)
 def _edited(**_: Any) -> None:
     def announce() -> None:
-        _Cache.fresh_until = 0
-        refresh()
+        _read()
         filter_changed.send(None)
 
     transaction.on_commit(announce)
