@@ -1,10 +1,18 @@
 """The `shindig` command, which is also `manage.py`."""
 
 import os
+import sys
 
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    execute_from_command_line()
+    try:
+        execute_from_command_line()
+    except PermissionError as error:
+        # A single run under sudo leaves such files in a folder that is otherwise writable.
+        sys.exit(
+            f"Cannot use {error.filename} ({error.strerror}): "
+            "make it yours, or set SHINDIG_DATA_DIR to a folder of your own."
+        )

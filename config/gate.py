@@ -6,19 +6,16 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
+from django.template.loader import render_to_string
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
+from config.bodies import Bodies, Excess
 from config.hosts import host_allowed, origin_allowed
+from rooms import addresses
+from rooms.cluster.peer import ROUTED_HEADER
 from rooms.identity import codes, guesses
 
-MB = 1024 * 1024
-MAX_BODY_BYTES = 21 * MB
-# An export holds a whole set's media, and an admin page can carry several files.
-MAX_BULK_BODY_BYTES = 201 * MB
-BULK_PATHS = ("/sets/import/", "/admin/sets/")
-
 Application = Callable[[Any, Any, Any], Awaitable[None]]
-
 
 # Matched in upper case and with any slashes, since that is how the routers behind it read a code.
 _ROOM_PATH = re.compile(rf"/+(?:WS/+[^/]+/+)?({codes.PATTERN})/*\s*")
@@ -29,10 +26,14 @@ class Gate:
         self._application = application
         self._sockets: Counter[str] = Counter()
         self._socket_count = 0
+        self._bodies = Bodies()
         check: Any = self._check
         self._entry: Any = ProxyHeadersMiddleware(check, settings.TRUSTED_PROXIES)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Only a proxy may say that it chose this process by the room's code.
+        if (scope.get("client") or [None])[0] not in self._entry.trusted_hosts:
+            scope = scope | {"headers": [pair for pair in scope["headers"] if pair[0] != ROUTED_HEADER]}
         await self._entry(scope, receive, send)
 
     async def _check(self, scope: Any, receive: Any, send: Any) -> None:
@@ -49,7 +50,7 @@ class Gate:
                 scope, send, 429, "Too many wrong room codes from this network. Try again in a minute."
             )
         elif scope["type"] == "websocket":
-            await self._limit_sockets(scope, receive, send, guesses.network_of(address))
+            await self._limit_sockets(scope, receive, send, addresses.network_of(address))
         else:
             await self._limit_body(scope, receive, send, headers.get(b"content-length", "0"))
 
@@ -71,30 +72,21 @@ class Gate:
                 del self._sockets[network]
 
     async def _limit_body(self, scope: Any, receive: Any, send: Any, declared: str) -> None:
-        """Django writes a whole body to disk before any view can refuse it."""
-        limit = MAX_BULK_BODY_BYTES if scope["path"].startswith(BULK_PATHS) else MAX_BODY_BYTES
-        too_large = f"That upload is too large. The limit is {limit // MB - 1} MB."
-        received = 0
-
-        async def counted() -> Any:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received <= limit:
-                return message
-            await _refuse(scope, send, 413, too_large)
-            return {"type": "http.disconnect"}
-
-        if declared.isdecimal() and int(declared) > limit:
-            await _refuse(scope, send, 413, too_large)
-        else:
-            await self._application(scope, counted, send)
+        try:
+            with self._bodies.counting(scope["path"], declared, receive) as counted:
+                await self._application(scope, counted, send)
+        except Excess as excess:
+            await _refuse(scope, send, excess.status, str(excess))
 
 
 async def _refuse(scope: Any, send: Any, status: int, text: str) -> None:
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})
         return
-    headers = [(b"content-type", b"text/plain; charset=utf-8")]
+    kind, body = b"text/plain", f"{text}\n"
+    # An unknown name would be refused the page's stylesheet too.
+    if status != 400 and b"text/html" in dict(scope["headers"]).get(b"accept", b""):
+        kind, body = b"text/html", render_to_string("message.html", {"title": "Sorry", "message": text})
+    headers = [(b"content-type", kind + b"; charset=utf-8")]
     await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": f"{text}\n".encode()})
+    await send({"type": "http.response.body", "body": body.encode()})

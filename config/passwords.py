@@ -23,6 +23,11 @@ def is_private(request: HttpRequest) -> bool:
     return request.is_secure() or from_loopback(request)
 
 
+def address_of(request: HttpRequest) -> str:
+    """Whom wrong passwords are counted against."""
+    return addresses.network_of(request.META.get("REMOTE_ADDR", ""))
+
+
 class Backend(ModelBackend):
     """Covers every sign-in form, not only the admin's own."""
 

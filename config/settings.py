@@ -7,10 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from csp.constants import NONCE, NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
+from config.environment import env
 from config.secret import stored_secret
 from config.settings_api import *  # noqa: F403
 from config.settings_storage import *  # noqa: F403
@@ -19,12 +18,9 @@ from config.settings_storage import DATA_DIR
 # Lets annotated code write `ModelAdmin[Question]`.
 django_stubs_ext.monkeypatch()
 
-env = environ.Env()
-
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-
 
 DEBUG = env.bool("SHINDIG_DEBUG", False)
 SECRET_KEY = env.str("SHINDIG_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
@@ -32,7 +28,7 @@ SECRET_KEY = env.str("SHINDIG_SECRET_KEY", "") or stored_secret(DATA_DIR / "secr
 PUBLIC_URL = env.str("SHINDIG_PUBLIC_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
-    raise ImproperlyConfigured("SHINDIG_PUBLIC_URL must look like https://play.example.org, with no path.")
+    sys.exit("SHINDIG_PUBLIC_URL must look like https://play.example.org, with no path.")
 
 # Django's list cannot say "any private address", so config.hosts checks every request and socket instead.
 ALLOWED_HOSTS = ["*"]
@@ -56,6 +52,9 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 MAX_SOCKETS = env.int("SHINDIG_MAX_SOCKETS", 10_000)
 MAX_SOCKETS_AN_ADDRESS = env.int("SHINDIG_MAX_SOCKETS_AN_ADDRESS", 2500)
+
+# A larger body waits on disk, so that many at once take little memory.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 128 * 1024
 
 PROBE_SECONDS = env.float("SHINDIG_PROBE_SECONDS", 2.0)
 SILENCE_SECONDS = env.float("SHINDIG_SILENCE_SECONDS", 15.0)
@@ -135,9 +134,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "config.passwords.Backend"]
 # By name and address together, so that a pupil cannot lock a teacher out from elsewhere.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "config.passwords.address_of"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
+# It would keep every sign-in's address for ever.
+AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "config/locked_out.html"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -174,6 +176,11 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # Warnings about 404s quote the path, and a path can hold a secret link.
         "django.request": {"level": "ERROR"},
+        # Any visitor could fill the log with these tracebacks. The answer names the limit.
+        **{
+            f"django.security.{excess}": {"level": "CRITICAL"}
+            for excess in ("RequestDataTooBig", "TooManyFieldsSent", "TooManyFilesSent")
+        },
         "axes": {"level": "ERROR"},
         # In an outage these log a traceback a second. Shindig logs one line.
         "channels_redis.pubsub": {"level": "CRITICAL"},

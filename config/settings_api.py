@@ -1,12 +1,10 @@
 """Settings of the REST API: what it speaks, who may call it how often, and its schema."""
 
-import environ
-
-_env = environ.Env()
+from config.environment import env
 
 # For each address. A school shares one, so both are far above what its classes could use.
-API_READS_A_MINUTE = _env.int("SHINDIG_API_READS_A_MINUTE", 6000)
-NEW_ROOMS_AN_HOUR = _env.int("SHINDIG_NEW_ROOMS_AN_HOUR", 2000)
+API_READS_A_MINUTE = env.int("SHINDIG_API_READS_A_MINUTE", 6000)
+NEW_ROOMS_AN_HOUR = env.int("SHINDIG_NEW_ROOMS_AN_HOUR", 2000)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
@@ -16,6 +14,8 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "rooms.rest.Negotiation",
     "DEFAULT_THROTTLE_CLASSES": ["rooms.rest.ReadThrottle"],
+    # With no list, the schema's view copies any `?version=` into a header.
+    "ALLOWED_VERSIONS": ["1"],
     "DEFAULT_SCHEMA_CLASS": "rooms.schema.Schema",
 }
 

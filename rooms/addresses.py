@@ -1,4 +1,4 @@
-"""The addresses at which a phone can reach this server."""
+"""Network addresses: a visitor's, and those at which a phone can reach this server."""
 
 import ipaddress
 import re
@@ -25,6 +25,15 @@ def is_loopback(name: str) -> bool:
         return ipaddress.ip_address(name).is_loopback
     except ValueError:
         return name == "localhost" or name.endswith(".localhost")
+
+
+def network_of(address: str) -> str:
+    """What counts as one address. An IPv6 customer has a whole /64 to pick from, so it is their first."""
+    try:
+        ip = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or ipaddress.IPv6Network((int(ip), 64), strict=False).network_address)
 
 
 def of_machine() -> list[str]:

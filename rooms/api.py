@@ -1,5 +1,6 @@
 """`POST /api/rooms/`."""
 
+import codecs
 import io
 from typing import IO, Any
 
@@ -7,6 +8,7 @@ import msgspec
 from django.db import Error
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import parsers, serializers, status
+from rest_framework.exceptions import ParseError
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -40,12 +42,22 @@ class Unavailable(serializers.Serializer[Any]):
     detail = serializers.CharField()
 
 
+class JsonParser(parsers.JSONParser):
+    """DRF's own crashes on deep nesting, and lets through text that cannot be encoded again."""
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            return msgspec.json.decode(stream.read().removeprefix(codecs.BOM_UTF8))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise ParseError(f"That JSON cannot be read: {error}.") from None
+
+
 class CurlParser(parsers.FormParser):
     """`curl -d` calls whatever it sends a form, JSON included."""
 
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         body = stream.read()
-        parse = parsers.JSONParser().parse if body.lstrip().startswith(b"{") else super().parse
+        parse = JsonParser().parse if body.lstrip().startswith(b"{") else super().parse
         return parse(io.BytesIO(body), media_type, parser_context)
 
 
@@ -53,7 +65,7 @@ class Rooms(GenericAPIView[Any]):
     """Open a private room. Whoever holds the token is its host."""
 
     serializer_class = NewRoom
-    parser_classes = [parsers.JSONParser, CurlParser, parsers.MultiPartParser]
+    parser_classes = [JsonParser, CurlParser, parsers.MultiPartParser]
     throttle_classes = [rest.NewRoomThrottle]
 
     @extend_schema(

@@ -10,8 +10,7 @@ from rest_framework import negotiation, pagination, serializers, throttling
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from rooms import games
-from rooms.identity import guesses
+from rooms import addresses, games
 
 MAX_LIMIT = 100
 
@@ -24,7 +23,7 @@ class AddressThrottle(throttling.BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         window, self._elapsed = divmod(time(), self.window_seconds)
-        network = guesses.network_of(request.META.get("REMOTE_ADDR") or "")
+        network = addresses.network_of(request.META.get("REMOTE_ADDR") or "")
         key = f"{self.setting}:{network}:{window:.0f}"
         try:
             cache.add(key, 0, self.window_seconds)

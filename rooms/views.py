@@ -3,16 +3,16 @@
 import io
 
 import segno
+from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from rooms import addresses, games, registry
+from rooms import addresses, games, lobby, registry
 from rooms.contract import Refused
 from rooms.identity import codes
-from rooms.moderation import name_filter
 from rooms.saving import store
 
 MAX_LINK_LENGTH = 300
@@ -37,6 +37,9 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         label = registry.game_in_memory(code) or store.game_of(code)
     except Refused as refusal:
         return _no_room(request, refusal.message, ended=refusal.reason == "GAME_NOT_ACTIVE")
+    except Error:
+        context = {"title": "Not just now", "message": lobby.unavailable().message}
+        return render(request, "message.html", context, status=503)
     return _room_page(request, _game(label), code)
 
 
@@ -46,7 +49,6 @@ def quick_play(request: HttpRequest, label: str) -> HttpResponse:
     game = _game(label)
     if not game.quick_play_seats:
         raise Http404
-    name_filter.refresh()
     return _room_page(request, game, "")
 
 

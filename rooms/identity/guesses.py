@@ -5,15 +5,15 @@ working, so one prankster cannot shut a class out of its room.
 """
 
 import asyncio
-import ipaddress
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from channels.db import database_sync_to_async
 from django.db import Error
 
-from rooms import registry
+from rooms import addresses, registry
 from rooms.contract import Refused
 from rooms.saving import store
 
@@ -21,20 +21,14 @@ WRONG_CODES = 100
 SECONDS_TO_EARN_ONE = 6
 REMEMBERED_ADDRESSES = 20_000
 REMEMBERED_CODES = 1000
-
-
-def network_of(address: str) -> str:
-    """What counts as one address. An IPv6 customer has a whole /64 to pick from."""
-    try:
-        ip = ipaddress.IPv6Address(address)
-    except ValueError:
-        return address
-    return str(ip.ipv4_mapped or ipaddress.ip_network((ip, 64), strict=False))
+REMEMBERED_UNCHECKED = 20
 
 
 @dataclass
 class Guesser:
     known: dict[str, None] = field(default_factory=dict)
+    # Tried while the database was down. Each costs one guess, however often a class tries it again.
+    unchecked: deque[str] = field(default_factory=lambda: deque(maxlen=REMEMBERED_UNCHECKED))
     # When every wrong code so far will have been forgiven.
     forgiven_at: float = 0
     # One look-up at a time, so that guesses sent together cannot all slip through.
@@ -59,7 +53,7 @@ def _guesser(network: str) -> Guesser:
 
 
 def guesser(address: str) -> Guesser:
-    return _guesser(network_of(address))
+    return _guesser(addresses.network_of(address))
 
 
 async def may_try(address: str, code: str) -> bool:
@@ -71,10 +65,15 @@ async def may_try(address: str, code: str) -> bool:
             return True
         if who.spent:
             return False
-        if await _exists(code):
-            who.learn(code)
-        else:
-            who.charge()
+        try:
+            if await _exists(code):
+                who.learn(code)
+            else:
+                who.charge()
+        except Error:
+            if code not in who.unchecked:
+                who.unchecked.append(code)
+                who.charge()
     return True
 
 
@@ -83,8 +82,6 @@ async def _exists(code: str) -> bool:
         return bool(registry.game_in_memory(code) or await _game_of(code))
     except Refused as refusal:
         return refusal.reason != "LOBBY_NOT_FOUND"
-    except Error:
-        return False
 
 
 _game_of = database_sync_to_async(store.game_of, thread_sensitive=False)

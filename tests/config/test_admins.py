@@ -54,3 +54,11 @@ def test_guessing_a_password_is_stopped_without_locking_its_owner_out_elsewhere(
         client.post("/admin/login/", LOGIN | {"password": "wrong"}, **guesser)
     assert client.post("/admin/login/", LOGIN, **guesser).status_code == 429
     assert client.post("/admin/login/", LOGIN).status_code == 302
+
+
+def test_guesses_from_one_ipv6_network_count_together(client):
+    User.objects.create_superuser(**LOGIN)
+    for n in range(5):
+        client.post("/admin/login/", LOGIN | {"password": "wrong"}, secure=True, REMOTE_ADDR=f"2001:db8::{n}")
+    assert client.post("/admin/login/", LOGIN, secure=True, REMOTE_ADDR="2001:db8::99").status_code == 429
+    assert client.post("/admin/login/", LOGIN, secure=True, REMOTE_ADDR="2001:db8:1::1").status_code == 302

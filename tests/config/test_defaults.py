@@ -4,6 +4,8 @@ import stat
 import psutil
 import pytest
 
+from config.environment import env
+
 
 def test_with_no_settings_the_defaults_are_safe(uvicorn_server):
     key = uvicorn_server.data_dir / "secret-key"
@@ -44,7 +46,19 @@ def test_a_bad_room_is_refused_by_field(server, body, field):
     assert (status, list(json.loads(answer))) == (400, [field])
 
 
+def test_an_unknown_endpoint_answers_in_json(uvicorn_server):
+    status, answer = uvicorn_server.fetch("/api/nothing")
+    assert (status, list(json.loads(answer))) == (404, ["detail"])
+
+
 def test_a_qr_code_is_drawn_only_for_this_servers_links(uvicorn_server):
     here = {"Host": "192.168.1.9:8000"}
     assert uvicorn_server.fetch("/qr.svg?link=http://192.168.1.9:8000/KXRT", headers=here)[0] == 200
     assert uvicorn_server.fetch("/qr.svg?link=http://elsewhere.example/KXRT", headers=here)[0] == 400
+
+
+def test_a_bad_value_names_its_variable_and_a_list_may_have_spaces(monkeypatch):
+    monkeypatch.setenv("SHINDIG_EXAMPLE", "10.0.0.1, 10.0.0.2")
+    assert env.list("SHINDIG_EXAMPLE") == ["10.0.0.1", "10.0.0.2"]
+    with pytest.raises(SystemExit, match="SHINDIG_EXAMPLE cannot be read"):
+        env.int("SHINDIG_EXAMPLE")

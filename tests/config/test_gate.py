@@ -4,11 +4,13 @@ import json
 import socket
 
 import pytest
+from django.db import OperationalError
 from websockets.exceptions import InvalidStatus
 
-from config import gate, hosts
-from rooms import addresses
+from config import hosts
+from rooms import addresses, views
 from rooms.identity import codes, guesses
+from rooms.saving import store
 from tests.support.waiting import eventually
 
 
@@ -29,11 +31,6 @@ def test_any_other_name_is_not(host):
 def test_an_unknown_name_is_told_the_setting(server):
     status, body = server.fetch("/", headers={"Host": "rebound.example"})
     assert (status, b"SHINDIG_HOST_NAMES" in body) == (400, True)
-
-
-def test_a_huge_body_is_refused_before_it_is_sent(uvicorn_server):
-    declared = {"Content-Length": str(gate.MAX_BODY_BYTES + 1)}
-    assert uvicorn_server.fetch("/api/rooms/", {}, declared)[0] == 413
 
 
 @pytest.mark.parametrize(
@@ -67,10 +64,23 @@ async def test_wrong_codes_run_out_but_a_schools_own_room_keeps_working(make_ser
                 await theirs.socket(additional_headers=school)
         assert server.fetch("//ws/collector/%C5%BFBCD/", headers=school)[0] in (404, 429)
         assert server.fetch("//ws/collector/%C5%BFBCD/", headers=school)[0] == 429
+        page = server.fetch("/KKKK", headers=school | {"Accept": "text/html"})[1]
+        assert b"<h1>" in page
         await (await ours.socket(additional_headers=school)).join(name="Pupil")
         assert server.fetch(f"/{theirs.code}", headers=elsewhere)[0] == 200
         own = json.loads(server.fetch("/api/rooms/", {"game": "collector"}, school)[1])
         assert server.fetch(f"/{own['code']}", headers=school)[0] == 200
+
+
+async def test_while_the_database_is_down_a_code_costs_one_guess_and_its_page_says_why(monkeypatch, rf):
+    def fail(code):
+        raise OperationalError
+
+    monkeypatch.setattr(store, "game_of", fail)
+    monkeypatch.setattr(guesses, "_game_of", fail)
+    assert views.room(rf.get("/KXRT"), "KXRT").status_code == 503
+    assert all([await guesses.may_try("198.51.100.1", "KXRT") for _ in range(200)])
+    assert not all([await guesses.may_try("198.51.100.1", codes.draw()) for _ in range(200)])
 
 
 async def test_sockets_are_limited_and_forwarded_addresses_count_only_from_a_named_proxy(make_server, party):
