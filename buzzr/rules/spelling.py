@@ -46,7 +46,8 @@ def spelling(text: str) -> str:
     text = regex.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
     text = regex.sub(r"[\p{Cf}\p{Variation_Selector}™®]", "", text).translate(_LOOKALIKES)
     text = unicodedata.normalize("NFKC", text).casefold().translate(_LOOKALIKES)
-    return regex.sub(r"(?<=\p{L}) ?[.!?]+$", "", " ".join(text.split()))
+    # A sentence's last mark goes, but n! is a factorial.
+    return regex.sub(r"(?<=\p{L})(?!(?<=^[a-z])!$) ?[.!?]+$", "", " ".join(text.split()))
 
 
 def unaccented(text: str) -> str:

@@ -20,8 +20,15 @@ _OPTIONAL = regex.compile(r"(?<!\S)[(\[]([\w .,'&-]+)[)\]](?!\S)|(?<=\p{L}{3})\(
 _FILLER = {"the", "a", "an", "of", "and", "in", "on", "to", "de", "la", "le", "is", "it's"}
 _HEDGES = {"or", "not"}
 _AS_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
-# Punctuation that makes another name in code: a closing tag, or Python's __init__.
-_CODE = regex.compile(r"</|__")
+# Punctuation that can be the point of an answer, which `tokens` leaves out.
+_TELLING = regex.compile(
+    r"""
+      (?<=^|[\ <(\["'“]) (?!\.{2,}\p{L}) [-./:;!?|]+ (?=\p{L})    # .com, -ing or </b>, but no ellipsis
+    | (?<=\p{L}) [/:]+ $ | (?<=^[a-z]) ! $                        # C: or a factorial
+    | != | :: | // | [_\\§¶†‡‰]
+    """,
+    regex.VERBOSE,
+)
 _IN_FULL = (
     {"bce": "bc", "ce": "ad", "dr": "doctor", "mr": "mister", "mt": "mount", "st": "saint"}
     | {"km": "kilometres", "m": "metres", "cm": "centimetres", "mm": "millimetres", "ft": "feet"}
@@ -87,7 +94,7 @@ def _same(given: _Reading, key: _Reading) -> bool:
         return given.spelt.replace(" ", "") == key.spelt.replace(" ", "")
     if run_together(given.parts) != run_together(key.parts):
         return False
-    if _CODE.findall(given.spelt) != _CODE.findall(key.spelt):
+    if _TELLING.findall(given.spelt) != _TELLING.findall(key.spelt):
         return False
     # Leaving out an accent or apostrophe is haste. Putting in a different one may be another word.
     mine, theirs = _marks(given.spelt), _marks(key.spelt)

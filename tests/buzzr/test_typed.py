@@ -52,6 +52,11 @@ CORRECT = """
     Kidney(s) = kidneys
     ガンダム = ｶﾞﾝﾀﾞﾑ
     2024 = ٢٠٢٤
+    .com = what is .COM?
+    ...Baby One More Time = baby one more time
+    Wham! = wham
+    ¿Qué? = que
+    Star Wars: A New Hope = star wars - a new hope
 """
 CLOSE = """
     Mississippi = Missisipi
@@ -166,10 +171,33 @@ def test_any_text_is_judged_and_a_key_matches_itself(key, typed):
     assert judge(key, [key]) == ("correct" if spelling(key) else "wrong")
 
 
-@pytest.mark.parametrize(("key", "typed"), [("<b>", "</b>"), ("5'", '5"'), ("__init__", "init")])
-def test_punctuation_that_changes_the_meaning_is_left_to_the_host(key, typed):
-    assert judge(typed, [key]) == "close"
-    assert judge(key, [key]) == "correct"
+# The punctuation is what was asked for.
+TELLING = r"""
+    .com = com
+    .NET Core = net core
+    What is .org? = org
+    -ing = ing
+    pre- = pre
+    --help = -help
+    -x = x
+    /usr = usr
+    :hover = hover
+    !important = important
+    \n = n
+    C: = C
+    http:// = http
+    std::cout = std cout
+    n! = n
+    5‰ = 5
+    <b> = </b>
+    5' = 5"
+    __init__ = init
+"""
+
+
+@pytest.mark.parametrize(("one", "other"), [*cases(TELLING), ("x != y", "x = y")])
+def test_punctuation_that_changes_the_meaning_is_left_to_the_host(one, other):
+    assert (judge(one, [other]), judge(other, [one]), judge(one, [one])) == ("close", "close", "correct")
 
 
 @pytest.mark.parametrize(
