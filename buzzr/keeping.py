@@ -12,7 +12,10 @@ from rooms.results import MatchResult
 def keep(result: MatchResult, **_: object) -> None:
     """A match that was abandoned part-way is kept too, since its answers are no less wanted."""
     show = result.state
-    if not isinstance(show, Show) or show.settings.rehearsal or result.outcome == "FAILED" or not show.plays:
+    if not isinstance(show, Show) or show.settings.rehearsal or result.outcome == "FAILED":
+        return
+    # The podium links to the results, however little was played.
+    if result.outcome == "ABANDONED" and not show.plays:
         return
     fields = {
         "title": show.title,

@@ -81,7 +81,7 @@ def display(show: Show, action: Display) -> None:
     if not play.revealed:
         raise Refused("NOT_REVEALED", "Reveal the answer before showing anyone's.")
     if action.spelling is None:
-        chosen = [play.given[side].spelling for side, verdict in play.verdicts.items() if verdict == "close"]
+        chosen = scoring.close_spellings(play)
     else:
         _check_spelling(play, action.spelling)
         chosen = [action.spelling]

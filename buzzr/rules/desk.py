@@ -13,6 +13,7 @@ def host_view(show: Show) -> View:
     looking_at = show.play_number if show.reviewing is None and show.asking else show.reviewing
     return screen_view(show) | {
         "plays": len(show.plays),
+        "unruled_plays": [number for number, play in enumerate(show.plays) if play.close_calls],
         "reviewing": show.reviewing,
         "sheet": None if looking_at is None else _sheet(show, looking_at),
         "presses": _presses(show) if show.floor else [],

@@ -28,6 +28,8 @@ def next_label(show: Show) -> str:
             return "Close answers"
         case "open" | "closed":
             return "Reveal the answer" if show.card.answers else "Nobody got it"
+        case "final" if play := _to_recall(show):
+            return f"Check {play.close_calls} close answer{'s' * (play.close_calls > 1)}"
         case "final":
             return "Finish the show"
         case "judging" | "over":
@@ -41,7 +43,7 @@ def next_label(show: Show) -> str:
 def advance(show: Show, now_ms: int) -> None:
     if show.phase == "judging":
         raise Refused("JUDGE_FIRST", "Rule correct or wrong first.")
-    if show.phase == "revealed" and show.card.mode == "wager" and close_calls(show.play):
+    if show.phase == "revealed" and show.card.mode == "wager" and show.play.close_calls:
         raise Refused("JUDGE_FIRST", "Wagers hang on the close answers. Rule on those first.")
     show.paused, show.resumes_at_ms = False, None
     match show.phase:
@@ -53,16 +55,18 @@ def advance(show: Show, now_ms: int) -> None:
             question.close(show, now_ms)
         case "open" | "closed":
             question.reveal(show, now_ms)
+        case "final" if play := _to_recall(show):
+            play.recalled = True
+            _go(show, Stop("question", show.cards[play.card].round, play.card), now_ms)
         case "final":
             show.enter("over")
         case _:
             _go(show, _following(show), now_ms)
 
 
-def close_calls(play: Play) -> int:
-    """How many spellings still wait for a ruling."""
-    waiting = {play.given[side].spelling for side, verdict in play.verdicts.items() if verdict == "close"}
-    return 0 if play.void else len(waiting)
+def _to_recall(show: Show) -> Play | None:
+    """Close answers score nothing, so the host is shown them once more before the scores are kept."""
+    return next((play for play in show.plays if play.close_calls and not play.recalled), None)
 
 
 def reveal(show: Show, now_ms: int) -> None:
@@ -71,7 +75,7 @@ def reveal(show: Show, now_ms: int) -> None:
         raise Refused("NOTHING_TO_REVEAL", "There is no answer to reveal now.")
     if show.phase == "judging":
         # A host with only the screen needs the answer in order to judge.
-        question.give_away(show)
+        question.give_away(show, show.play)
         show.enter("judging")
     else:
         question.reveal(show, now_ms)
@@ -108,6 +112,12 @@ def back(show: Show, now_ms: int) -> None:
 def end_now(show: Show, now_ms: int) -> None:
     if show.phase == "final":
         raise Refused("ALREADY_ENDED", "These are the final scores.")
+    for play in show.plays:
+        card = show.cards[play.card]
+        # Silence loses a stake, so a wager counts only once everybody has had their time.
+        is_fair = card.mode != "wager" or (show.phase == "closed" and play is show.play)
+        if play.given and is_fair and not (card.buzzed or play.revealed or play.skipped):
+            question.give_away(show, play)
     _go(show, Stop("final", show.stop.round), now_ms)
 
 
@@ -156,6 +166,8 @@ def _following(show: Show) -> Stop:
     stop, current = show.stop, show.round
     if stop.kind == "warmup":
         return _from_paper(show, 0) if show.endless else Stop("intro")
+    if show.trail[-1].kind == "final" and not current.contenders:
+        return show.trail[-1]
     if stop.kind == "standings":
         return _next_round(show)
     if current.mode == "board":

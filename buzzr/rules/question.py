@@ -1,7 +1,7 @@
 """The life of one question: opening it, its clock, closing it and the reveal."""
 
 from buzzr.rules import scoring
-from buzzr.rules.state import Player, Show
+from buzzr.rules.state import Play, Player, Show
 from rooms.contract import Refused
 
 # Buzzers arm this long after it is announced, which is time for the news to reach the slowest phone.
@@ -78,24 +78,23 @@ def close(show: Show, now_ms: int) -> None:
         show.enter("closed")
 
 
-def forget_the_departed(show: Show) -> None:
+def forget_the_departed(show: Show, play: Play) -> None:
     """Otherwise the guess of a side with nobody in it could be the nearest, and its text be shown."""
-    play = show.play
-    if not show.card.buzzed and not play.revealed:
+    if not show.cards[play.card].buzzed and not play.revealed:
         play.given = {side: given for side, given in play.given.items() if show.sides[side].size}
         play.wagers = {side: stake for side, stake in play.wagers.items() if show.sides[side].size}
 
 
-def give_away(show: Show) -> None:
-    forget_the_departed(show)
-    show.play.revealed = True
+def give_away(show: Show, play: Play) -> None:
+    forget_the_departed(show, play)
+    play.revealed = True
     show.reveals += 1
-    scoring.rescore(show, show.play)
+    scoring.rescore(show, play)
 
 
 def reveal(show: Show, now_ms: int) -> None:
     stand_down(show, now_ms)
-    give_away(show)
+    give_away(show, show.play)
     show.enter("revealed")
 
 

@@ -72,7 +72,7 @@ def _remove(show: Show, seat: int, now_ms: int) -> None:
     show.sides[side].size -= 1
     race.withdraw(show, seat, now_ms)
     if show.asking:
-        question.forget_the_departed(show)
+        question.forget_the_departed(show, show.play)
     scoring.rerank(show)
 
 

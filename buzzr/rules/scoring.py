@@ -55,7 +55,13 @@ def rescore(show: Show, play: Play) -> None:
     }
     for side, points in play.points.items():
         show.sides[side].score += points
+    play.close_calls = len(close_spellings(play)) if counts(play) else 0
     rerank(show)
+
+
+def close_spellings(play: Play) -> list[str]:
+    close = (play.given[side].spelling for side, verdict in play.verdicts.items() if verdict == "close")
+    return list(dict.fromkeys(close))
 
 
 def counts(play: Play) -> bool:

@@ -5,8 +5,8 @@ A *card* is a question as dealt, and a *play* is what has happened on one card.
 
 Invariants:
 
-- `Side.score`, `Show.ranks` and a play's `key`, `void`, `verdicts` and `points` are caches. Only `scoring`
-  writes them, from the answers and `Show.log`.
+- `Side.score`, `Show.ranks` and a play's `key`, `void`, `verdicts`, `points` and `close_calls` are caches.
+  Only `scoring` writes them, from the answers and `Show.log`.
 - An answer that everybody gives scores nothing until its reveal, so that no score gives a key away.
 - `opens_at_ms` is set exactly while a question's clock runs.
 
@@ -22,7 +22,7 @@ Invariants:
 | closed    | revealed                           | more time: open                                     |
 | revealed  | the next question, board, standings or final |                                           |
 | standings | intro                              |                                                     |
-| final     | over                               | a tiebreak: reading                                 |
+| final     | revealed, for close answers; over  | a tiebreak: reading                                 |
 """
 
 from typing import Literal
@@ -95,7 +95,7 @@ class Side(Struct):
     score: int = 0
 
 
-class Press(Struct, frozen=True, array_like=True):
+class Press(Struct, frozen=True, array_like=True, gc=False):
     seat: int
     side: int
     arrived_ms: int
@@ -108,7 +108,8 @@ class Press(Struct, frozen=True, array_like=True):
         return self.arrived_ms - self.correction_ms
 
 
-class Given(Struct, frozen=True, array_like=True):
+# A long show keeps 100,000 of these, which the garbage collector need not walk.
+class Given(Struct, frozen=True, array_like=True, gc=False):
     """A side's one go at a card. For a buzzer, it is having won a race."""
 
     seat: int
@@ -151,6 +152,10 @@ class Play(Struct):
     void: bool = False
     verdicts: dict[int, Verdict] = {}
     points: dict[int, int] = {}
+    # How many spellings wait for a ruling.
+    close_calls: int = 0
+    # The final scores have sent the host back here, which they do only once.
+    recalled: bool = False
 
 
 class Stop(Struct, frozen=True, array_like=True):

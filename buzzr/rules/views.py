@@ -155,6 +155,7 @@ def screen_view(show: Show) -> View:
             "skip": flow.can_skip(show),
             "add_time": question.can_add_time(show),
             "rulings": len(show.log),
+            "unruled": sum(play.close_calls for play in show.plays),
             "tied": len(scoring.best_tie(show)) if show.phase == "final" else 0,
             "deal": show.phase == "warmup" and roster.in_teams(show),
         },
@@ -253,7 +254,7 @@ def _outcome(show: Show, card: Card, play: Play) -> View:
         ]
     elif card.typed:
         shown = [group for group in spellings(play, play.verdicts) if group["shown"]]
-        view |= {"close_calls": flow.close_calls(play), "shown": shown[:SHOWN_ANSWERS]}
+        view |= {"close_calls": play.close_calls, "shown": shown[:SHOWN_ANSWERS]}
     return view
 
 

@@ -26,7 +26,10 @@ def finish(days_ago=0, **settings):
     quiz.until("open").all_answer([0], [1], [0])
     quiz.until("standings").until("open").all_answer("Tchaikovsky", MARKUP)
     quiz.host(do.Adjust(1, -5))
-    quiz.until("over")
+    keep(quiz.until("over"), days_ago)
+
+
+def keep(quiz, days_ago=0):
     ended_at = timezone.now() - timedelta(days=days_ago)
     result = MatchResult(
         f"m{days_ago}",
@@ -112,3 +115,12 @@ def test_results_expire_after_ninety_days():
 def test_a_rehearsal_stores_nothing():
     finish(rehearsal=True)
     assert not Results.objects.exists()
+
+
+@pytest.mark.parametrize("path", ["", "players.csv", "answers.csv", "results.xlsx"])
+def test_a_show_ended_in_its_warm_up_has_results(client, path):
+    client.cookies[devices.COOKIE] = "laptop"
+    quiz = Quiz(CHOICE)
+    quiz.move(do.EndNow)
+    keep(quiz.until("over"))
+    assert client.get(f"/results/m0/{path}").status_code == 200

@@ -123,9 +123,9 @@ def test_the_guess_of_a_team_that_has_been_emptied_cannot_be_the_nearest():
 def test_a_guess_cannot_be_the_nearest_if_its_player_was_kicked_while_the_question_was_off_the_screen():
     quiz = Quiz(NUMBER).until("open")
     quiz.all_answer("88", "80")
-    quiz.move(do.EndNow)
-    quiz.seat(0, "kicked")
     quiz.move(do.Back)
+    quiz.move(do.Back)
+    quiz.seat(0, "kicked")
     quiz.until("revealed")
     assert quiz.scores == [100, 0]
 
