@@ -84,8 +84,10 @@ def _wants_to_start(room: Room) -> bool:
 
 
 async def _start_unasked(room: Room) -> None:
+    # Only a host who is here lends the match what they own, since a stand-in can change the settings.
+    hosts = (one.device for one in room.connections if one.is_host and not (one.seat and one.seat.acting))
     try:
-        await _start(room, Starter(device=next(iter(room.header.host_devices), None)))
+        await _start(room, Starter(device=next(hosts, None)))
     except Refused:
         for seat in room.seats:
             seat.ready = False
