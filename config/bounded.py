@@ -3,7 +3,7 @@
 from asyncio import TimerHandle
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 MAX_HEAD_BYTES = 32 * 1024
 # Requests sent on one connection without waiting for an answer.
@@ -23,6 +23,8 @@ class BoundedProtocol(HttpToolsProtocol):
     _held_bytes = 0
     _step_bytes = 0
     _arriving = False
+    # The request that the application has. `cycle` is the latest, which may be queued behind it.
+    _running: RequestResponseCycle | None = None
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -30,6 +32,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_waiting()
+        self._tell_application()
         super().connection_lost(exc)
 
     def handle_websocket_upgrade(self) -> None:
@@ -86,6 +89,10 @@ class BoundedProtocol(HttpToolsProtocol):
         if self._is_answering() and not self._arriving:
             self._stop_waiting()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._running = cycle
+        super()._start_asgi_task(cycle, app)
+
     def _is_answering(self) -> bool:
         return bool(self.cycle and not self.cycle.response_complete and not self.transport.is_closing())
 
@@ -109,5 +116,9 @@ class BoundedProtocol(HttpToolsProtocol):
             head = f"content-type: text/plain\r\ncontent-length: {len(text)}\r\nconnection: close\r\n\r\n"
             self.transport.write(STATUS_LINE[status] + (head + text).encode())
             self.transport.close()
-            if self.cycle:
-                self.cycle.disconnected = True
+            self._tell_application()
+
+    def _tell_application(self) -> None:
+        if self._running and not self._running.response_complete:
+            self._running.disconnected = True
+            self._running.message_event.set()

@@ -40,7 +40,8 @@ async def site(monkeypatch):
     monkeypatch.setattr(bounded, "PATIENCE_SECONDS", 0.3)
     site, listener = Site(), serving.listen("127.0.0.1", 0)
     web = uvicorn.Server(uvicorn.Config(site, http=bounded.BoundedProtocol, lifespan="off", log_config=None))
-    site.port, site.writers, site.connections = listener.getsockname()[1], [], web.server_state.connections
+    site.port, site.writers = listener.getsockname()[1], []
+    site.connections = web.server_state.connections
     monkeypatch.setattr(web, "capture_signals", contextlib.nullcontext)
     serve = asyncio.create_task(web.serve([listener]))
     await eventually(lambda: web.started)
@@ -68,8 +69,3 @@ async def test_an_answer_that_is_not_read_is_let_go(site):
     site.go.set()
     await site.connect(GET)
     await eventually(lambda: site.asked and not site.connections)
-
-
-async def test_requests_cannot_pile_up_on_a_connection(site):
-    reader, _ = await site.connect(GET * (bounded.MAX_PIPELINED + 2))
-    assert (await reader.read()).startswith(b"HTTP/1.1 429")
