@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rooms import lobby
+from rooms import lobby, pairing
 from rooms.contract import Refused
 from rooms.identity import names, tokens
 from rooms.moderation import name_filter
@@ -155,13 +155,13 @@ def _sit(room: Room, connection: "Connection", seat: Seat, *, is_new: bool) -> N
 
 def _note_host(room: Room, connection: "Connection") -> None:
     header = room.header
-    devices = (
-        [connection.device] if connection.device and connection.device not in header.host_devices else []
-    )
-    if devices or not header.hosted:
-        header.hosted = True
-        header.host_devices += devices
-        room.header_changed()
+    if connection.device and connection.device not in header.host_devices:
+        header.host_devices.append(connection.device)
+        del header.host_devices[1 : -pairing.MAX_HOSTS]
+    elif header.hosted:
+        return
+    header.hosted = True
+    room.header_changed()
 
 
 def dismiss(room: Room, seat: Seat, why: Refused) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 OPEN_FOR_MS = 180_000
 MAX_PHONES = 12
-MAX_HOST_TOKENS = 32
+MAX_HOSTS = 32
 
 
 @dataclass
@@ -69,7 +69,7 @@ def confirm(room: Room, connection: "Connection", request: messages.PairConfirm)
     phone, token = room.pairing.phones[request.check], tokens.issue()
     room.header.host_tokens.append(tokens.digest(token))
     # The first token is the screen's own, so it is the oldest phone that makes way.
-    del room.header.host_tokens[1:-MAX_HOST_TOKENS]
+    del room.header.host_tokens[1:-MAX_HOSTS]
     close(room)
     room.header_changed()
     room.journal.when_saved(lambda _: phone.outbox.send(Packet.of({"type": "paired", "host_token": token})))
