@@ -11,6 +11,7 @@ from importlib import import_module
 
 import uvicorn
 
+from config.bounded import BoundedProtocol
 from config.protocol import DirectProtocol
 
 # The same as daphne's. A socket that sends more is closed; smaller excesses are answered with a reason.
@@ -44,12 +45,16 @@ def raise_open_file_limit() -> None:
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=host == "::")
+    listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=host == "::")
+    # Without uvloop, as on Windows, asyncio sets this only on the sockets that it made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None], workers: int = 1) -> None:
     config = uvicorn.Config(
         "config.asgi:application",
+        http=BoundedProtocol,
         ws=DirectProtocol,
         ws_max_size=MAX_FRAME_BYTES,
         ws_ping_interval=None,
