@@ -25,6 +25,7 @@ from rooms.cluster.peer import MAX_HOPS, belongs_elsewhere, hops_of
 from rooms.contract import Refused
 from rooms.games import Game
 from rooms.identity import tokens
+from rooms.moderation import name_filter
 from rooms.room import Room
 from rooms.saving import store
 from rooms.saving.journal import Writer
@@ -208,6 +209,7 @@ class Registry:
                     release(room)
             elif room.journal.clean:
                 del self.rooms[room.code]
+        name_filter.keep_fresh()
         if now_ms >= self._tidy_ms:
             self._tidy_ms = now_ms + housekeeping.EVERY_MS
             spawn(self._tidy())

@@ -3,6 +3,7 @@ import pytest
 from rooms.moderation import name_filter
 from rooms.moderation.models import BlockedWord
 from tests.rooms.test_joining import reason
+from tests.support.waiting import eventually
 
 REAL = (
     "Hassan, Cassandra, Dick, Fanny, Cockburn, Hancock, Scunthorpe, Shitanshu, Yamashita, Nazir, Nazia, "
@@ -35,3 +36,13 @@ async def test_the_filter_guards_public_rooms_only(server, party):
     public, private = await party(server, "collector", quick=True), await party(server, "collector")
     assert await reason(await public.socket(), "join", name="Shit") == "USERNAME_INVALID"
     assert (await private.player("Shit")).me["name"] == "Shit"
+
+
+async def test_a_process_that_serves_only_sockets_learns_of_an_edit_made_elsewhere(stage, party, monkeypatch):
+    # `bulk_create` sends no signal, and neither does another process.
+    await BlockedWord.objects.abulk_create([BlockedWord(word="turnip")])
+    monkeypatch.setattr(name_filter._Cache, "fresh_until", 0)
+    stage.clock.advance(1000)
+    await eventually(lambda: name_filter.is_known_offensive("Turnip"))
+    public = await party(stage, "collector", quick=True)
+    assert await reason(await public.socket(), "join", name="Turnip") == "USERNAME_INVALID"
