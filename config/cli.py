@@ -4,12 +4,17 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         execute_from_command_line()
+    except OperationalError as error:
+        from rooms.saving.database import trouble
+
+        sys.exit(trouble(error))
     except PermissionError as error:
         # A single run under sudo leaves such files in a folder that is otherwise writable.
         sys.exit(

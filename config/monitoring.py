@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
+from django.utils.log import log_response
 
 from rooms import registry
 from rooms.cluster import leases
@@ -19,7 +20,10 @@ async def healthz(request: HttpRequest) -> HttpResponse:
     rooms = registry.current()
     if rooms.stopping or not rooms.tenancy.held.is_set():
         why = "stopping" if rooms.stopping else "waiting for the database"
-        return HttpResponse(f"{why}\n", content_type="text/plain", status=503)
+        response = HttpResponse(f"{why}\n", content_type="text/plain", status=503)
+        # Django would log an error each time that a load balancer asks.
+        log_response("Not serving: %s", why, response=response, request=request, level="info")
+        return response
     return HttpResponse("ok\n", content_type="text/plain")
 
 

@@ -5,13 +5,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import environ
 import platformdirs
 
-_env = environ.Env()
+from config.environment import env
 
 DATA_DIR = (
-    Path(_env.str("SHINDIG_DATA_DIR", "") or platformdirs.user_data_dir("shindig")).expanduser().resolve()
+    Path(env.str("SHINDIG_DATA_DIR", "") or platformdirs.user_data_dir("shindig")).expanduser().resolve()
 )
 try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -20,14 +19,14 @@ except OSError as _error:
     sys.exit(f"Cannot write to {DATA_DIR} ({_error.strerror}): set SHINDIG_DATA_DIR to a folder of your own.")
 
 # How long a process keeps its rooms after it was last heard from, and so how long a crash interrupts them.
-LEASE_SECONDS = _env.float("SHINDIG_LEASE_SECONDS", 3.0)
+LEASE_SECONDS = env.float("SHINDIG_LEASE_SECONDS", 3.0)
 # Open rooms in all. There are about 80,000 codes, and the fewer in use the harder one is to guess.
-MAX_ROOMS = _env.int("SHINDIG_MAX_ROOMS", 20_000)
-METRICS_TOKEN = _env.str("SHINDIG_METRICS_TOKEN", "")
+MAX_ROOMS = env.int("SHINDIG_MAX_ROOMS", 20_000)
+METRICS_TOKEN = env.str("SHINDIG_METRICS_TOKEN", "")
 
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "shindig.sqlite3"}
-if _url := _env.str("DATABASE_URL", ""):
-    _database = _env.db_url_config(_url) if "://" in _url else {}
+if _url := env.str("DATABASE_URL", ""):
+    _database = env.db_url_config(_url) if "://" in _url else {}
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # A deferred transaction that starts to write fails at once when another writer is active; an
     # immediate one waits its turn.
@@ -52,7 +51,7 @@ else:
     sys.exit("DATABASE_URL must look like postgres://user:password@host/name or sqlite:////path/to/file.")
 DATABASES = {"default": _database}
 
-REDIS_URL = _env.str("REDIS_URL", "")
+REDIS_URL = env.str("REDIS_URL", "")
 CACHES: dict[str, Any] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 CHANNEL_LAYERS: dict[str, Any] = {}
 if REDIS_URL:
@@ -71,8 +70,8 @@ if REDIS_URL:
     }
 
 MEDIA_URL = "/media/"
-MEDIA_ROOT = Path(_env.str("SHINDIG_MEDIA_DIR", "") or DATA_DIR / "media")
+MEDIA_ROOT = Path(env.str("SHINDIG_MEDIA_DIR", "") or DATA_DIR / "media")
 STORAGES = {
-    "default": _env.json("SHINDIG_MEDIA_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
+    "default": env.json("SHINDIG_MEDIA_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
     "staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"},
 }

@@ -1,6 +1,7 @@
 """What must hold before a process serves. Each failure is one sentence that says what to do."""
 
 import contextlib
+import sqlite3
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -12,8 +13,10 @@ from django.db import Error, connection
 from filelock import BaseFileLock, FileLock, Timeout
 
 from rooms.cluster import leases
-from rooms.saving.database import lock_number
+from rooms.saving.database import lock_number, trouble
 
+# The first with RETURNING. Django itself accepts older ones.
+OLDEST_SQLITE = (3, 35)
 SHARE = "stop it first, or set REDIS_URL on both so that they share the rooms."
 
 
@@ -39,13 +42,18 @@ def check_redis() -> None:
                 client.ping()
         except (redis.RedisError, ValueError) as error:
             raise CommandError(
-                f"Cannot reach Redis ({_gist(error)}): start it, or correct REDIS_URL."
+                f"Cannot reach Redis ({str(error).rstrip('.')}): start it, or correct REDIS_URL."
             ) from None
 
 
 def migrate() -> None:
     """Processes that start together take turns."""
     wrapper: Any = connection
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise CommandError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, which is too old to save rooms: "
+            "use one with 3.35 or later, or set DATABASE_URL to a PostgreSQL database."
+        )
     try:
         # Outside the pool, which would say only that it had no connection to give.
         with (
@@ -54,17 +62,12 @@ def migrate() -> None:
         ):
             call_command("migrate", interactive=False, verbosity=0)
     except (Error, wrapper.Database.Error) as error:
-        advice = (
-            "start it, or correct DATABASE_URL"
-            if connection.vendor == "postgresql"
-            else f"check that {connection.settings_dict['NAME']} is a database that you can write to"
-        )
-        raise CommandError(f"Cannot use the database ({_gist(error)}): {advice}.") from None
+        raise CommandError(trouble(error)) from None
 
 
 def check_company() -> None:
     """Servers on one database need Redis to reach each other. One that has just died is waited out."""
-    others = leases.running().exclude(pk=leases.lone_name())
+    others = leases.of_others(leases.lone_address())
     if settings.REDIS_URL:
         others = leases.running().filter(pk__startswith=leases.LONE)
     deadline = time.monotonic() + settings.LEASE_SECONDS + 0.5
@@ -80,7 +83,3 @@ def _turn(own: Any) -> Iterator[None]:
         if connection.vendor == "postgresql":
             own.execute("SELECT pg_advisory_lock(%s)", [lock_number("migrate")])
         yield
-
-
-def _gist(error: Exception) -> str:
-    return str(error).partition("\n")[0].rstrip(".")

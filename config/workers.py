@@ -18,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 # So that a worker that cannot start does not use up a core by trying.
 RESTART_SECONDS = 1
+# A worker that has not stopped by then is frozen, since it would have ended itself.
+STOP_SECONDS = 2.8
 
 
 def supervise(listener: socket.socket, host: str, count: int, on_ready: Callable[[], None]) -> None:
@@ -43,8 +45,12 @@ def supervise(listener: socket.socket, host: str, count: int, on_ready: Callable
                     logger.warning("A worker ended with status %s, and is being replaced.", worker.exitcode)
                     time.sleep(RESTART_SECONDS)
                     workers[place] = start()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    deadline = time.monotonic() + STOP_SECONDS
     for worker in workers:
-        worker.join()
+        worker.join(max(0, deadline - time.monotonic()))
+        worker.kill()
 
 
 def _work(listener: socket.socket, host: str, count: int, lifeline: Any) -> None:

@@ -27,7 +27,7 @@ class RoomAdmin(admin.ModelAdmin[RoomRecord]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[RoomRecord]:
         live = Exists(leases.running().filter(pk=OuterRef("owner")))
-        return super().get_queryset(request).filter(ended=False).defer("snapshot").annotate(live=live)
+        return super().get_queryset(request).filter(ended=False).annotate(live=live)
 
     @admin.display(description="code", ordering="code")
     def watch(self, room: RoomRecord) -> str:

@@ -1,7 +1,5 @@
 """Hourly clearing up, for any app that stores things which expire."""
 
-from collections.abc import Sequence
-
 from django.dispatch import Signal
 
 from rooms.saving import store
@@ -14,6 +12,6 @@ FIRST_MS = 60_000
 EVERY_MS = 3_600_000
 
 
-def run(live_codes: Sequence[str]) -> None:
+def run() -> None:
     tidy.send_robust(None)
-    store.purge(live_codes)
+    store.purge()

@@ -6,8 +6,8 @@ class Lease(models.Model):
     """A process's right to the rooms that name it. Once it has expired it is never renewed."""
 
     process = models.CharField(primary_key=True, max_length=50)
-    # On the database's clock, so that machines need not agree on the time.
-    expires_at = models.DateTimeField()
+    # Unix time on the database's clock, so that machines need not agree on it.
+    expires_at = models.FloatField()
     # The process's latest `rooms.cluster.metrics.Reading`.
     reading = models.BinaryField(default=b"")
 
@@ -16,7 +16,7 @@ class Lease(models.Model):
 
 
 class RoomRecord(models.Model):
-    """A room's latest snapshot. The row outlives the room for a while, to say that it has ended."""
+    """The row outlives the room for a while, to say that it has ended."""
 
     code = models.CharField(primary_key=True, max_length=4)
     game = models.CharField(max_length=50)
@@ -29,8 +29,6 @@ class RoomRecord(models.Model):
     vacant = models.BooleanField(default=False)
     ended = models.BooleanField(default=False)
     saved_at = models.DateTimeField("last saved", default=timezone.now)
-    # Last, so that SQLite need not read past it to reach the others.
-    snapshot = models.BinaryField()
 
     class Meta:
         verbose_name = "room"
@@ -44,7 +42,10 @@ class RoomRecord(models.Model):
 
 
 class JournalBatch(models.Model):
-    """What happened in a room since its snapshot: one row a write, one JSON entry a line."""
+    """A room's first row is its snapshot. Each later one is a write, with one JSON entry a line.
+
+    Every write updates the room's own row, and SQLite would copy a snapshot that was kept there each time.
+    """
 
     room = models.ForeignKey(RoomRecord, models.CASCADE, related_name="journal")
     entries = models.BinaryField()

@@ -43,6 +43,8 @@ logger = logging.getLogger(__name__)
 SAVING_SECONDS = 1.2
 PARTING_SECONDS = 0.3
 RETRY_SECONDS = 0.1
+# Quick Play opens a room here if the process that has space does not answer this soon.
+COMPANY_SECONDS = 1.0
 
 
 class Registry:
@@ -79,15 +81,15 @@ class Registry:
         if not game.quick_play_seats:
             raise Refused("NO_QUICK_PLAY", f"{game.title} needs a room code.")
         secret = tokens.digest(raw) if (raw := request.token or request.key) else None
-        ticketed = secret and await self._room_with_ticket(game, secret)
-        async with self._matchmaking[game.label]:
-            rooms, here = self.rooms.values(), hops_of(outbox) >= MAX_HOPS
-            room = (
-                (secret and matchmaking.holding([ticketed] if ticketed else rooms, game, secret))
-                or matchmaking.fullest(rooms, game, request)
-                or await self._obtain(lambda own: self.writer.call(store.gather, game.label, own, here=here))
-            )
-            yield room
+        async with self._patiently():
+            ticketed = secret and await self._room_with_ticket(game, secret)
+            async with self._matchmaking[game.label]:
+                rooms = self.rooms.values()
+                yield (
+                    (secret and matchmaking.holding([ticketed] if ticketed else rooms, game, secret))
+                    or matchmaking.fullest(rooms, game, request)
+                    or await self._gather(game, here=hops_of(outbox) >= MAX_HOPS)
+                )
 
     async def carry(self, owner: str, scope: Any, outbox: Outbox, message: Any, receive: Any) -> None:
         """Relay a socket until it closes, starting with the message that raised `Elsewhere`."""
@@ -143,46 +145,65 @@ class Registry:
             return await self.open(code) if code else None
         return None
 
+    async def _gather(self, game: Game, *, here: bool) -> Room:
+        async def gather(own: str) -> store.Stored:
+            if self.relay and self.relay.connected and not here:
+                try:
+                    return await self.writer.call(store.gather, game.label, own, here=False)
+                except Elsewhere as there:
+                    with contextlib.suppress(TimeoutError):
+                        if await asyncio.wait_for(self.relay.reaches(there.process), COMPANY_SECONDS):
+                            raise
+            return await self.writer.call(store.gather, game.label, own, here=True)
+
+        return await self._obtain(gather)
+
     async def _load(self, code: str) -> Room:
-        async def claim(own: str) -> store.Stored:
+        async def claim(own: str) -> store.Stored | None:
             # Raising the epoch would shut out this process's own last write.
             while (old := self.rooms.get(code)) and not old.journal.clean:  # noqa: ASYNC110
                 await asyncio.sleep(RETRY_SECONDS / 10)
-            return await self.writer.call(store.claim, code, own)
+            try:
+                return await self.writer.call(store.claim, code, own)
+            except Elsewhere as there:
+                if self.relay is None:
+                    await asyncio.sleep(RETRY_SECONDS)
+                elif await self.relay.reaches(there.process):
+                    raise
+                return None
 
         try:
-            return await self._obtain(claim)
+            async with self._patiently():
+                return await self._obtain(claim)
         finally:
             del self._opening[code]
 
-    async def _obtain(self, take: Callable[[str], Awaitable[store.Stored]]) -> Room:
-        """Keep at it while an owner that does not answer may yet lose its lease."""
+    async def _obtain(self, take: Callable[[str], Awaitable[store.Stored | None]]) -> Room:
+        """Try until a room is taken under a lease that still runs."""
+        while not self.stopping:
+            await self.tenancy.held.wait()
+            own = self.tenancy.process
+            stored = await take(own)
+            self.tenancy.check()
+            if stored and own == self.tenancy.process and not self.stopping:
+                room = self.rooms[stored.code] = restore(stored, self.clock, self.writer)
+                return room
+        raise _out_of_reach()
+
+    @contextlib.asynccontextmanager
+    async def _patiently(self) -> AsyncIterator[None]:
+        """Long enough for an owner that does not answer to lose its lease. Shutting down cuts it short."""
         patience = asyncio.timeout(settings.LEASE_SECONDS + 5)
         self._patience.add(patience)
         try:
             async with patience:
-                while not self.stopping:
-                    await self.tenancy.held.wait()
-                    own = self.tenancy.process
-                    try:
-                        stored = await take(own)
-                    except Elsewhere as there:
-                        if self.relay is None:
-                            await asyncio.sleep(RETRY_SECONDS)
-                        elif await self.relay.reaches(there.process):
-                            raise
-                    else:
-                        self.tenancy.check()
-                        if own == self.tenancy.process and not self.stopping:
-                            room = self.rooms[stored.code] = restore(stored, self.clock, self.writer)
-                            return room
+                yield
         except Error as error:
             raise lobby.unavailable() from error
         except TimeoutError:
-            pass
+            raise _out_of_reach() from None
         finally:
             self._patience.discard(patience)
-        raise Refused("UNAVAILABLE", "That room cannot be reached just now. Try again in a moment.")
 
     def _learn(self, news: News) -> None:
         if self.relay:
@@ -216,7 +237,7 @@ class Registry:
 
     async def _tidy(self) -> None:
         try:
-            await database_sync_to_async(housekeeping.run, thread_sensitive=False)(list(self.rooms))
+            await database_sync_to_async(housekeeping.run, thread_sensitive=False)()
         except Error as error:
             logger.warning("Old rooms could not be cleared away: %s", error)
 
@@ -228,6 +249,10 @@ def release(room: Room, *, on_time: bool = True) -> None:
             room.playing.match.now_ms = room.playing.now_ms()
         room.evict()
         room.journal.snapshot()
+
+
+def _out_of_reach() -> Refused:
+    return Refused("UNAVAILABLE", "That room cannot be reached just now. Try again in a moment.")
 
 
 async def _briefly(work: Awaitable[None], seconds: float) -> None:

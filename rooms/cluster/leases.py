@@ -13,23 +13,41 @@ import secrets
 import socket
 import time
 from collections.abc import Callable
-from datetime import timedelta
 
 from django.conf import settings
-from django.db import Error
+from django.db import Error, connection
 from django.db.models import QuerySet
-from django.db.models.functions import Now
+from django.db.models.expressions import RawSQL
 from msgspec import Struct
 
 from rooms.clock import spawn
 from rooms.identity import tokens
-from rooms.models import Lease, RoomRecord
-from rooms.saving.database import DatabaseThread
+from rooms.models import Lease
+from rooms.saving.database import DatabaseThread, trouble
 
 logger = logging.getLogger(__name__)
 
-RENEWALS_A_LEASE = 8
+RENEWALS_A_LEASE = 5
+# The least time between two renewals, as when the last one failed.
+RETRY_SECONDS = 0.05
 LONE = "lone-"
+
+# Every process pays for renewals however few players it has, and the ORM would make them four times as dear.
+_NOW = {
+    "postgresql": "date_part('epoch', statement_timestamp())",
+    "sqlite": "(julianday('now') - 2440587.5) * 86400",
+}
+_TAKE = """
+    INSERT INTO rooms_lease (expires_at, reading, process) VALUES ({now} + %s, %s, %s)
+    ON CONFLICT (process) DO UPDATE SET expires_at = excluded.expires_at, reading = excluded.reading
+"""
+_EXTEND = (
+    "UPDATE rooms_lease SET expires_at = {now} + %s, reading = %s WHERE process = %s AND expires_at > {now}"
+)
+_SURVEY = """
+    SELECT process, expires_at - {now} FROM rooms_lease WHERE expires_at > {now}
+    UNION ALL SELECT code, NULL FROM rooms_roomrecord WHERE ended AND owner = %s
+"""
 
 
 class News(Struct):
@@ -37,44 +55,57 @@ class News(Struct):
 
     # `time.monotonic()` from before any of it was read.
     asked_at: float
-    alive: set[str]
+    # The seconds left of each lease that runs.
+    alive: dict[str, float]
     # Rooms of this process that an admin has closed.
     closed: list[str]
 
 
-def lone_name() -> str:
+def lone_address() -> str:
     """A server without Redis has its data folder to itself, so after a crash it need not wait for itself."""
     return LONE + tokens.digest(f"{socket.gethostname()} {settings.DATA_DIR}")[:12]
 
 
 def address_of(process: str) -> str:
-    """The part of a name that outlasts a lapse."""
+    """The part of a name that outlasts a lapse, or a lone server's restart."""
     return process.partition(".")[0]
 
 
 def running() -> QuerySet[Lease]:
-    return Lease.objects.filter(expires_at__gt=Now())
+    return Lease.objects.filter(expires_at__gt=RawSQL(_NOW[connection.vendor], []))
+
+
+def of_others(process: str) -> QuerySet[Lease]:
+    """The running leases, less any under this process's present or earlier names."""
+    return running().exclude(pk__startswith=address_of(process))
+
+
+def _new_name(address: str) -> str:
+    return f"{address}.{secrets.token_hex(4)}"
 
 
 def _renew(process: str, reading: bytes, *, is_new: bool) -> News | None:
     asked_at = time.monotonic()
-    fields = {"expires_at": Now() + timedelta(seconds=settings.LEASE_SECONDS), "reading": reading}
-    # One statement each, so that a process that freezes here holds no lock.
-    if is_new:
-        Lease.objects.bulk_create(
-            [Lease(process, **fields)],
-            update_conflicts=True,
-            unique_fields=["pk"],
-            update_fields=list(fields),
-        )
-    elif not running().filter(pk=process).update(**fields):
-        return None
-    closed = RoomRecord.objects.filter(ended=True, owner=process).values_list("code", flat=True)
-    return News(asked_at, set(running().values_list("pk", flat=True)), list(closed))
+    # In no transaction, so that a process that freezes here holds no lock.
+    with connection.cursor() as cursor:
+        statement = (_TAKE if is_new else _EXTEND).format(now=_NOW[connection.vendor])
+        cursor.execute(statement, [settings.LEASE_SECONDS, reading, process])
+        if not cursor.rowcount:
+            return None
+    return _survey(process, asked_at)
 
 
-def _release(process: str) -> None:
+def _release(process: str) -> News:
     Lease.objects.filter(pk=process).delete()
+    return _survey(process, time.monotonic())
+
+
+def _survey(process: str, asked_at: float) -> News:
+    with connection.cursor() as cursor:
+        cursor.execute(_SURVEY.format(now=_NOW[connection.vendor]), [process])
+        rows = cursor.fetchall()
+    alive = {name: left for name, left in rows if left is not None}
+    return News(asked_at, alive, [code for code, left in rows if left is None])
 
 
 class Tenancy:
@@ -82,14 +113,13 @@ class Tenancy:
         self, read: Callable[[], bytes], on_news: Callable[[News], None], on_lapse: Callable[[], None]
     ) -> None:
         self.shared = bool(settings.REDIS_URL)
-        self.process = f"{secrets.token_hex(6)}.0" if self.shared else lone_name()
+        self.process = _new_name(secrets.token_hex(6) if self.shared else lone_address())
         # Set while this process may take rooms. A lone one always may, since it plays on without a database.
         self.held = asyncio.Event()
         if not self.shared:
             self.held.set()
         self._read, self._on_news, self._on_lapse = read, on_news, on_lapse
         self._until = math.inf
-        self._lapses = 0
         # Its own, so that a queue of checkpoints cannot cost the lease.
         self._thread = DatabaseThread("lease")
         self._task = spawn(self._keep())
@@ -105,36 +135,46 @@ class Tenancy:
         self.held.clear()
         try:
             with contextlib.suppress(Error):
-                await self._thread.call(_release, self.process)
+                self._on_news(await self._thread.call(_release, self.process))
         finally:
             self._thread.stop()
 
     def _lapse(self) -> None:
         logger.warning("This process could not renew its lease in time, and has paused its rooms.")
         self._until = math.inf
-        self._lapses += 1
         self.held.clear()
-        self.process = f"{address_of(self.process)}.{self._lapses}"
+        self.process = _new_name(address_of(self.process))
         self._on_lapse()
 
     async def _keep(self) -> None:
+        failures = 0
         while True:
-            with contextlib.suppress(Error):
-                await self._renew()
-            await asyncio.sleep(settings.LEASE_SECONDS / RENEWALS_A_LEASE)
+            usual = settings.LEASE_SECONDS / RENEWALS_A_LEASE
+            try:
+                news = await self._renew()
+            except Error as error:
+                # The first failure may be only a connection that had been dropped.
+                if (failures := failures + 1) == 2:
+                    logger.error(trouble(error))
+                pause = usual if failures > 1 else 0
+            else:
+                # Looking again just as a lease runs out starts a failover as early as it can start.
+                failures, pause = 0, min([usual, *news.alive.values()]) if news else 0
+            await asyncio.sleep(max(pause, RETRY_SECONDS))
 
-    async def _renew(self) -> None:
+    async def _renew(self) -> News | None:
         self.check()
         process = self.process
         news = await self._thread.call(_renew, process, self._read(), is_new=self._until == math.inf)
         self.check()
         if process != self.process:
-            return
+            return None
         if news is None:
             self._lapse()
-            return
+            return None
         if self.shared:
             self._until = news.asked_at + settings.LEASE_SECONDS
             self.held.set()
             self.check()
         self._on_news(news)
+        return news

@@ -107,6 +107,11 @@ class Link:
         return self._sent < self.next_number
 
     @property
+    def settled(self) -> bool:
+        """Everything is confirmed, both ways."""
+        return not self._backlog and self._told_received == self._received
+
+    @property
     def overflowing(self) -> bool:
         return self._backlog_bytes > MAX_BACKLOG_BYTES
 

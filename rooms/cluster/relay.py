@@ -43,6 +43,7 @@ class Relay:
         self._alive: set[str] = set()
         self._dead: set[str] = set()
         self._news = asyncio.Event()
+        self._unsettled = asyncio.Event()
         self._due: set[Peer] = set()
         self._unheard = 0
         self._listening = spawn(self._listen())
@@ -51,21 +52,25 @@ class Relay:
     async def reaches(self, name: str) -> bool:
         """Wait until that process shows that it is running, or is known not to be."""
         if name in self._dead:
-            # It said farewell and could not give up its lease, which will soon run out.
-            await asyncio.sleep(2 * REVIEW_SECONDS)
+            # It has only just gone, or it said farewell and could not give up its lease.
+            await asyncio.sleep(REVIEW_SECONDS)
             return False
         return await self._peer(name).answers()
 
     def _peer(self, name: str) -> Peer:
         if name not in self.peers:
-            self.peers[name] = Peer(self._tenancy.process, name, self._news.set)
+            self.peers[name] = Peer(self._tenancy.process, name, self._wake)
         return self.peers[name]
 
+    def _wake(self) -> None:
+        self._news.set()
+        self._unsettled.set()
+
     def learn(self, news: News) -> None:
-        self._alive = news.alive
-        for name, peer in list(self.peers.items()):
-            if name not in news.alive and peer.met_at < news.asked_at:
-                self._part_from(name)
+        met = {name for name, peer in self.peers.items() if peer.met_at < news.asked_at}
+        for name in (self._alive | met) - news.alive.keys():
+            self._part_from(name)
+        self._alive = set(news.alive)
 
     def start_afresh(self) -> None:
         """This process has a new name, and its peers will give the old one up."""
@@ -117,6 +122,7 @@ class Relay:
         peer = self._peer(batch.sender)
         self.notes_received += len(batch.notes)
         peer.receive(batch)
+        self._unsettled.set()
         # Other confirmations wait for a batch that is going anyway, but a knock has a player waiting on it.
         if any(type(note) is Knock for note in batch.notes):
             self._due.add(peer)
@@ -138,7 +144,10 @@ class Relay:
 
     async def _review(self) -> None:
         while True:
+            await self._unsettled.wait()
             await asyncio.sleep(REVIEW_SECONDS)
+            if all(peer.link.settled for peer in self.peers.values()):
+                self._unsettled.clear()
             now = time.monotonic()
             for peer in self.peers.values():
                 peer.review(now)
@@ -155,7 +164,8 @@ class Relay:
             if self._unheard >= MAX_UNHEARD or self._listening.done():
                 if self.connected:
                     logger.error(
-                        "Redis does not answer. Players whose rooms are on another process must wait."
+                        "Cannot reach Redis, so players whose rooms are on another process must wait: "
+                        "start it, or correct REDIS_URL."
                     )
                 self.connected = False
                 self._listening.cancel()

@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
             name='Lease',
             fields=[
                 ('process', models.CharField(max_length=50, primary_key=True, serialize=False)),
-                ('expires_at', models.DateTimeField()),
+                ('expires_at', models.FloatField()),
                 ('reading', models.BinaryField(default=b'')),
             ],
         ),
@@ -30,7 +30,6 @@ class Migration(migrations.Migration):
                 ('vacant', models.BooleanField(default=False)),
                 ('ended', models.BooleanField(default=False)),
                 ('saved_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='last saved')),
-                ('snapshot', models.BinaryField()),
             ],
             options={
                 'verbose_name': 'room',

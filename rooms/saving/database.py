@@ -25,10 +25,8 @@ class DatabaseThread:
             try:
                 return query(*args, **kwargs)
             except Exception:
-                # The connection may be broken. The next query opens another.
-                for opened in connections.all(initialized_only=True):
-                    if opened.errors_occurred:
-                        opened.close()
+                if connection.errors_occurred:
+                    _reconnect()
                 raise
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, run)
@@ -36,6 +34,25 @@ class DatabaseThread:
     def stop(self) -> None:
         self._thread.submit(connections.close_all)
         self._thread.shutdown(wait=False)
+
+
+def _reconnect() -> None:
+    """The connection may be broken, so the next query opens another."""
+    connection.close()
+    # A restart breaks the spare ones too, and the pool would wait longer after finding each of them out.
+    if pool := getattr(connection, "pool", None):
+        pool.check()
+
+
+def trouble(error: Exception) -> str:
+    """One sentence that says what to do about a database that cannot be used."""
+    advice = (
+        "start it, or correct DATABASE_URL"
+        if connection.vendor == "postgresql"
+        else f"check that {connection.settings_dict['NAME']} is a database that you can write to"
+    )
+    gist = str(error).partition("\n")[0].rstrip(".")
+    return f"Cannot use the database ({gist}): {advice}."
 
 
 def lock_number(name: str) -> int:

@@ -85,13 +85,9 @@ def create(header: Header, owner: str = "") -> Stored:
                 if attempt >= 5:
                     RoomRecord.objects.filter(code=code, ended=True).delete()
                 RoomRecord.objects.create(
-                    code=code,
-                    game=header.game,
-                    owner=owner,
-                    epoch=epoch,
-                    snapshot=snapshot,
-                    vacant=header.public,
+                    code=code, game=header.game, owner=owner, epoch=epoch, vacant=header.public
                 )
+                JournalBatch.objects.create(room_id=code, entries=snapshot)
         except IntegrityError:
             continue
         return Stored(code, header.game, epoch, snapshot, [])
@@ -102,11 +98,16 @@ def _make_space() -> None:
     rooms = RoomRecord.objects
     # Indexes answer both counts.
     if rooms.count() - rooms.filter(ended=True).count() >= settings.MAX_ROOMS:
-        unused = rooms.filter(ended=False, owner="", players=0, saved_at__lt=timezone.now() - KEEP_UNUSED)
+        unused = _dormant().filter(ended=False, players=0, saved_at__lt=timezone.now() - KEEP_UNUSED)
         oldest = list(unused.order_by("saved_at").values_list("code", flat=True)[:DELETE_AT_ONCE])
         if not oldest:
             raise _server_full()
-        unused.filter(code__in=oldest).only("code").delete()
+        unused.filter(code__in=oldest).delete()
+
+
+def _dormant() -> QuerySet[RoomRecord]:
+    """Rooms that no process has in memory. One that crashed is still named as their owner."""
+    return RoomRecord.objects.exclude(owner__in=leases.running().values("pk"))
 
 
 def _server_full() -> Refused:
@@ -132,21 +133,21 @@ def game_of(code: str) -> str:
 def claim(code: str, process: str) -> Stored:
     """Take a room that has no living owner, which shuts out any earlier one."""
     while True:
-        _, owner, epoch = _open_room(code)
-        if owner not in ("", process) and leases.running().filter(pk=owner).exists():
+        game, owner, epoch = _open_room(code)
+        if owner and leases.of_others(process).filter(pk=owner).exists():
             raise Elsewhere(owner)
-        unchanged = RoomRecord.objects.filter(code=code, epoch=epoch, ended=False)
+        unchanged = RoomRecord.objects.filter(code=code, game=game, epoch=epoch, ended=False)
         if unchanged.update(owner=process, epoch=epoch + 1, saved_at=timezone.now()):
             break
-    game, snapshot = RoomRecord.objects.values_list("game", "snapshot").get(code=code)
     batches = JournalBatch.objects.filter(room=code).order_by("id").values_list("entries", flat=True)
-    return Stored(code, game, epoch + 1, bytes(snapshot), [bytes(batch) for batch in batches])
+    snapshot, *journal = [bytes(batch) for batch in batches] or [b""]
+    return Stored(code, game, epoch + 1, snapshot, journal)
 
 
 def gather(game: str, process: str, *, here: bool) -> Stored:
     """Open a Quick Play room, unless another process has space in one and the player need not stay `here`."""
     with brief_transaction(lock=f"gather {game}"):
-        others = leases.running().exclude(pk=process)
+        others = leases.of_others(process)
         vacant = RoomRecord.objects.filter(game=game, vacant=True, ended=False, owner__in=others.values("pk"))
         if not here and (owner := vacant.order_by("-players").values_list("owner", flat=True).first()):
             raise Elsewhere(owner)
@@ -171,29 +172,28 @@ def announce(result: MatchResult) -> None:
 
 # One statement for any number of rooms. Through the ORM, each would cost more than making its snapshot does.
 _UPDATE = """
-    WITH w (room, epoch, game, players, vacant, ended, released, snapshot) AS (VALUES {rows})
+    WITH w (room, claim, game, players, vacant, ended, released) AS (VALUES {rows})
     UPDATE rooms_roomrecord AS r
     SET saved_at = %s, game = w.game, players = w.players, vacant = w.vacant, ended = r.ended OR w.ended,
-        owner = CASE WHEN w.released THEN '' ELSE r.owner END,
-        snapshot = CASE WHEN length(w.snapshot) > 0 THEN w.snapshot ELSE r.snapshot END
-    FROM w WHERE r.code = w.room AND r.epoch = w.epoch
-    RETURNING code
+        owner = CASE WHEN w.released THEN '' ELSE r.owner END
+    FROM w WHERE r.code = w.room AND r.epoch = w.claim
+    RETURNING code, epoch
 """
-_COLUMNS = attrgetter("code", "epoch", "game", "players", "vacant", "ended", "released", "snapshot")
+_COLUMNS = attrgetter("code", "epoch", "game", "players", "vacant", "ended", "released")
 
 
 def write(writes: Sequence[Write], on_result: Callable[[MatchResult], None] = announce) -> set[str]:
     """Store all of these or none. Returns the codes of the rooms that this process still owns."""
-    update = _UPDATE.format(rows=", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s)"] * len(writes)))
+    update = _UPDATE.format(rows=", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(writes)))
     values = [value for one in writes for value in _COLUMNS(one)]
     with brief_transaction(), connection.cursor() as cursor:
         cursor.execute(update, [*values, connection.ops.adapt_datetimefield_value(timezone.now())])
-        owned = {code for (code,) in cursor.fetchall()}
-        writes = [one for one in writes if one.code in owned]
+        owned = set(cursor.fetchall())
+        writes = [one for one in writes if (one.code, one.epoch) in owned]
         if replaced := [one.code for one in writes if one.snapshot]:
             marks = ", ".join(["%s"] * len(replaced))
             cursor.execute(f"DELETE FROM rooms_journalbatch WHERE room_id IN ({marks})", replaced)
-        if batches := [(one.code, one.entries) for one in writes if one.entries and not one.snapshot]:
+        if batches := [(one.code, data) for one in writes if (data := one.snapshot or one.entries)]:
             marks = ", ".join(["(%s, %s)"] * len(batches))
             cursor.execute(
                 f"INSERT INTO rooms_journalbatch (room_id, entries) VALUES {marks}",
@@ -207,7 +207,7 @@ def write(writes: Sequence[Write], on_result: Callable[[MatchResult], None] = an
         for one in writes:
             for result in one.results:
                 on_result(result)
-    return owned
+    return {one.code for one in writes}
 
 
 def close(rooms: QuerySet[RoomRecord]) -> int:
@@ -215,10 +215,10 @@ def close(rooms: QuerySet[RoomRecord]) -> int:
     return rooms.filter(ended=False).update(ended=True, saved_at=timezone.now())
 
 
-def purge(live_codes: Sequence[str]) -> None:
+def purge() -> None:
     now = timezone.now()
     old = Q(ended=True, saved_at__lt=now - KEEP_ENDED) | Q(saved_at__lt=now - KEEP_DORMANT)
-    stale = RoomRecord.objects.filter(old).exclude(code__in=live_codes)
+    stale = _dormant().filter(old)
     while batch := list(stale.values_list("code", flat=True)[:DELETE_AT_ONCE]):
-        stale.filter(code__in=batch).only("code").delete()
-    Lease.objects.filter(expires_at__lt=now - KEEP_ENDED).delete()
+        stale.filter(code__in=batch).delete()
+    Lease.objects.filter(expires_at__lt=(now - KEEP_ENDED).timestamp()).delete()

@@ -68,7 +68,10 @@ def sqlite_of(server):
 
 def refusal(data_dir, *options, **env):
     """The one line with which `shindig serve` declines to start."""
-    command = ["serve", "--host", "127.0.0.1", "--port", "0", *options]
+    return complaint(data_dir, "serve", "--host", "127.0.0.1", "--port", "0", *options, **env)
+
+
+def complaint(data_dir, *command, **env):
     with pytest.raises(subprocess.CalledProcessError) as failure:
         Server(data_dir, env=env).manage(*command, stderr=subprocess.PIPE, timeout=60)
     [line] = failure.value.stderr.splitlines()

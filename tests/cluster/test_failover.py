@@ -116,6 +116,22 @@ async def test_without_the_database_rooms_pause_and_then_go_on(cluster, postgres
     await sees(bo, "executing")
 
 
+async def test_a_database_that_drops_every_connection_pauses_nothing(cluster, party):
+    one, two = cluster.servers
+    url = cluster.env["DATABASE_URL"]
+    ada, _ = await heist(await party(one, "trainheist"), two)
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    with psycopg.connect(url) as blocker:
+        # Pages that wait together fill the pool.
+        blocker.execute("LOCK TABLE sets_questionset")
+        pages = asyncio.gather(*(asyncio.to_thread(one.fetch, "/api/sets/") for _ in range(6)))
+        await eventually(lambda: len(query(url, f"SELECT 1 {others} AND wait_event_type = 'Lock'")) == 6)
+    await pages
+    query(url, f"SELECT pg_terminate_backend(pid) {others}")
+    await saved(ada, "lock", locked=True)
+    assert one.fetch("/api/sets/")[0] == 200
+
+
 async def test_workers_share_a_port_replace_one_that_dies_and_end_with_their_parent(data_folder, party):
     require("redis-server")
     with Cluster(data_folder(), 0) as cluster:

@@ -122,6 +122,14 @@ async def test_with_a_full_disk_play_goes_on_and_the_result_is_stored_later(lone
         assert database.execute(stored).fetchall() == [(1,)]
 
 
+def test_a_client_cannot_claim_to_be_routed_by_a_proxy(lone, cluster):
+    def is_believed(server):
+        page = server.fetch(f"/{server.new_room('collector')[0]}", headers={"X-Routed-By-Code": "1"})[1]
+        return b'"routed": true' in page
+
+    assert (is_believed(lone), is_believed(cluster.servers[0])) == (False, True)
+
+
 def test_metrics_are_off_by_default(lone):
     assert lone.fetch("/metrics")[0] == 404
 

@@ -143,14 +143,26 @@ async def test_what_is_sent_while_redis_is_away_arrives_and_nobody_drops(cluster
     await eventually(lambda: one.metrics()["redis_up"] == 2)
 
 
+async def test_quick_play_opens_a_room_here_when_the_process_with_space_cannot_be_reached(cluster, party):
+    one, two = cluster.servers
+    room = await party(one, "collector", quick=True)
+    ada = await room.player("Ada")
+    cluster.redis.process.suspend()
+    bo, cy = await asyncio.gather(via(room, two).player("Bo"), via(room, two).player("Cy"))
+    assert ada.joined["code"] != bo.joined["code"] == cy.joined["code"]
+    cluster.redis.process.resume()
+    await asyncio.gather(*(each.ok("leave") for each in (ada, bo, cy)))
+
+
 async def test_closing_a_room_in_the_database_closes_it_on_its_owner(cluster, party):
     one, two = cluster.servers
     room = await party(one, "trainheist")
     ada, bo = await heist(room, two)
-    closing = (
-        f"from rooms import store, models; store.close(models.RoomRecord.objects.filter(pk='{room.code}'))"
+    query(
+        cluster.env["DATABASE_URL"],
+        "UPDATE rooms_roomrecord SET ended = true WHERE code = %s RETURNING 1",
+        room.code,
     )
-    await asyncio.to_thread(two.manage, "shell", "-v0", "-c", closing)
     for each in (ada, bo):
         assert (await closes(each), each.bye["reason"]) == (4000, "GAME_NOT_ACTIVE")
     owner = "SELECT owner, ended FROM rooms_roomrecord WHERE code = %s"

@@ -3,8 +3,10 @@
 import socket
 
 import pytest
+from django.core.management import CommandError
 
-from tests.cluster.parties import refusal
+from config import startup
+from tests.cluster.parties import complaint, refusal
 
 
 @pytest.fixture
@@ -32,6 +34,18 @@ def test_no_redis(tmp_path, closed_port):
 def test_no_database(tmp_path, closed_port):
     line = refusal(tmp_path, DATABASE_URL=f"postgres://me:hunter2@127.0.0.1:{closed_port}/shindig")
     assert "correct DATABASE_URL" in line and "hunter2" not in line
+
+
+def test_no_database_under_another_command(tmp_path, closed_port):
+    url = f"postgres://me:hunter2@127.0.0.1:{closed_port}/shindig"
+    assert "correct DATABASE_URL" in complaint(tmp_path, "migrate", DATABASE_URL=url)
+
+
+def test_an_sqlite_that_is_too_old(monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(startup.connection, "vendor", "sqlite")
+    with pytest.raises(CommandError, match=r"3\.35 or later"):
+        startup.migrate()
 
 
 def test_a_damaged_database(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from datetime import timedelta
 
 import pytest
@@ -27,17 +28,28 @@ def entries(stored, text):
 
 
 def test_a_room_changes_hands_only_when_the_lease_has_run_out_and_then_the_old_owner_writes_nothing(db):
-    lease = Lease.objects.create(process="old", expires_at=timezone.now() + timedelta(minutes=1))
+    lease = Lease.objects.create(process="old", expires_at=time.time() + 60)
     old = store.claim(store.create(Header("collector")).code, "old")
     assert store.write([entries(old, b"first\n")]) == {old.code}
     with pytest.raises(store.Elsewhere):
         store.claim(old.code, "new")
-    lease.expires_at -= timedelta(minutes=2)
+    lease.expires_at -= 120
     lease.save()
     new = store.claim(old.code, "new")
     assert store.write([entries(old, b"stale\n")]) == set()
     store.write([entries(new, b"second\n")])
     assert store.claim(old.code, "new").journal == [b"first\n", b"second\n"]
+
+
+def test_a_late_write_from_a_room_that_has_moved_leaves_its_successors_journal_alone(db):
+    old = store.claim(store.create(Header("collector")).code, "one")
+    new = store.claim(old.code, "one")
+    late = entries(old, b"")
+    late.snapshot = b"stale"
+    store.write([entries(new, b"first\n")])
+    store.write([late, entries(new, b"second\n")])
+    back = store.claim(old.code, "one")
+    assert (back.snapshot, back.journal) == (old.snapshot, [b"first\n", b"second\n"])
 
 
 def test_a_full_server_gives_up_only_old_rooms_that_nobody_is_in(db, settings):
@@ -46,9 +58,18 @@ def test_a_full_server_gives_up_only_old_rooms_that_nobody_is_in(db, settings):
     with pytest.raises(Refused, match="SERVER_FULL"):
         store.create(Header("collector"))
     RoomRecord.objects.update(saved_at=timezone.now() - timedelta(hours=2))
+    RoomRecord.objects.update(owner="crashed")
     RoomRecord.objects.filter(code=seated).update(players=3)
     fresh = store.create(Header("collector")).code
     assert set(RoomRecord.objects.values_list("code", flat=True)) == {seated, fresh}
+
+
+def test_an_old_room_is_cleared_away_only_if_no_process_has_it(db):
+    Lease.objects.create(process="other", expires_at=time.time() + 60)
+    on_show, _ = (store.create(Header("collector"), owner).code for owner in ("other", "crashed"))
+    RoomRecord.objects.update(saved_at=timezone.now() - timedelta(days=8))
+    store.purge()
+    assert [room.code for room in RoomRecord.objects.all()] == [on_show]
 
 
 DAMAGE = {
@@ -74,12 +95,12 @@ async def test_a_checkpoint_that_cannot_be_read_gives_the_lobby_its_seats_and_st
     registry.release(stage.registry.rooms[room.code])
     await stage.registry.writer.idle()
 
-    record = await RoomRecord.objects.aget(code=room.code)
-    snapshot = json.loads(bytes(record.snapshot))
+    record = await JournalBatch.objects.aget(room=room.code)
+    snapshot = json.loads(bytes(record.entries))
     snapshot["header"]["settings"]["seconds"] = "no longer allowed"
     if line := DAMAGE[damage](snapshot):
-        await JournalBatch.objects.acreate(room=record, entries=line)
-    record.snapshot = json.dumps(snapshot).encode()
+        await JournalBatch.objects.acreate(room_id=room.code, entries=line)
+    record.entries = json.dumps(snapshot).encode()
     await record.asave()
 
     ada = await room.back(ada)

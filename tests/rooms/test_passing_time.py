@@ -81,7 +81,7 @@ async def test_the_sweep_closes_an_idle_room_and_spares_one_nobody_has_reached(s
     await (await idle.player("Ada")).ok("leave")
     stage.clock.advance(sweep.EMPTY_MS + 2000)
     await eventually(lambda: idle.code not in stage.registry.rooms)
-    await sync_to_async(housekeeping.run)([])
+    await sync_to_async(housekeeping.run)()
     assert await reason(await idle.socket(), "join", name="Bo") == "GAME_NOT_ACTIVE"
     assert (await asyncio.to_thread(stage.fetch, f"/{idle.code}"))[0] == 410
     await unreached.player("Bo")
@@ -91,7 +91,7 @@ async def test_the_sweep_closes_an_idle_room_and_spares_one_nobody_has_reached(s
 async def test_old_rooms_are_deleted_in_the_end(stage, party):
     forgotten, recent = [await party(stage, "collector") for _ in range(2)]
     await RoomRecord.objects.filter(code=forgotten.code).aupdate(saved_at=timezone.now() - timedelta(days=8))
-    await sync_to_async(housekeeping.run)([])
+    await sync_to_async(housekeeping.run)()
     assert [record.code async for record in RoomRecord.objects.all()] == [recent.code]
 
 
