@@ -125,8 +125,11 @@ class Peer:
         )
         self.sockets[number] = outbox
         try:
-            while message["type"] == "websocket.receive" and not outbox.closed:
-                if not flood.take(time.monotonic() * 1000):
+            while message["type"] == "websocket.receive":
+                if outbox.closed:
+                    # A server that is left holding a message never reads the client's half of the close.
+                    pass
+                elif not flood.take(time.monotonic() * 1000):
                     outbox.close(CLOSE_FLOOD)
                 elif (text := message.get("text")) is None:
                     self.put(Said(number, message["bytes"][:MAX_SAID_LENGTH], True))
