@@ -27,6 +27,7 @@ DIALECTS: dict[str, type[Player]] = {
 }
 RULES = MEASURES | {
     "tick_ms": arena.TICK_MS,
+    "power_ms": arena.POWER_MS,
     "max_step_ms": arena.MAX_STEP_MS,
     "countdown_ms": arena.COUNTDOWN_MS,
     "margin": arena.MARGIN,

@@ -4,18 +4,22 @@ Whole, short, unfragmented messages are read here and handed to the application 
 else, from the handshake to the close and every kind of fault, is left to uvicorn and websockets.
 """
 
+import os
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
+from rooms.sockets.intake import Intake
 from rooms.sockets.outbox import DIRECT, STARTED
 
 # A frame's first byte, where it is a whole message.
 TEXT, BINARY = 0x81, 0x82
 # Its second byte is this plus its length, up to MAX_SHORT. Four bytes of mask follow, and then the message.
 MASKED, MAX_SHORT, HEADER = 0x80, 125, 6
+READ_BYTES = 16 * 1024
 
 Listener = Callable[[str | bytes], Awaitable[None] | None]
 
@@ -32,6 +36,8 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._midway = False
         # Bytes given to websockets that have not yet come out as frames.
         self._unparsed = 0
+        # Set while an intake reads the socket in the transport's place.
+        self._withdraw: Callable[[], None] | None = None
 
     async def run_asgi(self) -> None:
         offer: Any = {"transport": self.transport, "listen": self.listen, "close": self.close}
@@ -48,7 +54,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         # Closing at once would reset a connection with unread input, and lose the last message to it.
         self.close_timer = self.loop.call_later(1, self.transport.abort)
 
-    async def listen(self, listener: Listener) -> Any:
+    async def listen(self, listener: Listener, intake: Intake | None = None) -> Any:
         """`receive`, except that messages go to `listener` meanwhile, until it starts something slow.
 
         That message is then returned as usual, with the awaitable under `STARTED`.
@@ -57,10 +63,38 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self.request.headers.clear()
         self.response.headers.clear()
         self._listener = listener
+        if intake and self.queue.empty() and not self.transport.is_closing():
+            descriptor = self.transport.get_extra_info("socket").fileno()
+            self.transport.pause_reading()
+            intake.add(descriptor, self)
+            self._withdraw = partial(intake.remove, descriptor)
         try:
             return await self.receive()
         finally:
             self._listener = None
+            self._leave_intake()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._leave_intake()
+        super().connection_lost(exc)
+
+    def read(self, descriptor: int) -> None:
+        try:
+            data = os.read(descriptor, READ_BYTES)
+        except OSError:
+            data = b""
+        if data:
+            self.data_received(data)
+        else:
+            # The transport finds the same end or fault, and knows what to do about it.
+            self._leave_intake()
+
+    def _leave_intake(self) -> None:
+        if self._withdraw:
+            self._withdraw()
+            self._withdraw = None
+            if not self.read_paused:
+                self.transport.resume_reading()
 
     def data_received(self, data: bytes) -> None:
         at, size, listener = 0, len(data), self._listener

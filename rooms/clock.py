@@ -12,6 +12,10 @@ from msgspec import Struct
 
 logger = logging.getLogger(__name__)
 
+# Real-time matches begin on a multiple of this, so that their ticks fall into a few groups. A group costs
+# one wake-up, and is still short enough not to keep anyone waiting.
+BEAT_MS = 10
+
 
 class Timer(Protocol):
     def cancel(self) -> None: ...
@@ -23,39 +27,39 @@ class Clock(Protocol):
     def call_at(self, when_ms: float, callback: Callable[[], object]) -> Timer: ...
 
 
-Alarm = dict["Call", Callable[[], object]]
-
-
-class Call(Struct, eq=False):
-    alarm: Alarm
+class Call(Struct):
+    callback: Callable[[], object] | None
 
     def cancel(self) -> None:
-        self.alarm.pop(self, None)
+        self.callback = None
 
 
 class LoopClock:
-    """Timers for the same millisecond share one of the loop's, so a crowd of rooms costs one wake-up."""
+    """Timers for the same millisecond share one of the loop's, so a crowd of rooms costs one wake-up.
 
-    def __init__(self) -> None:
+    `before` is called ahead of each, with the time at which it was due.
+    """
+
+    def __init__(self, before: Callable[[float], None]) -> None:
+        self._before = before
         self._loop = asyncio.get_running_loop()
         self._context = contextvars.Context()
         # libuv counts whole milliseconds, and with a whole origin they are the same ones as these.
         self._origin_ms = math.floor(perf_counter() * 1000)
-        self._alarms: dict[int, Alarm] = {}
+        self._alarms: dict[int, list[Call]] = {}
 
     def now_ms(self) -> float:
         return perf_counter() * 1000 - self._origin_ms
 
     def call_at(self, when_ms: float, callback: Callable[[], object]) -> Timer:
-        at_ms = math.ceil(when_ms)
-        alarm = self._alarms.get(at_ms)
-        if alarm is None:
-            if when_ms <= self.now_ms():
-                return self._loop.call_soon(callback, context=self._context)
-            alarm = self._alarms[at_ms] = {}
+        at_ms, call = math.ceil(when_ms), Call(callback)
+        if alarm := self._alarms.get(at_ms):
+            alarm.append(call)
+        elif when_ms <= self.now_ms():
+            self._loop.call_soon(self._fire, [call], when_ms, context=self._context)
+        else:
+            self._alarms[at_ms] = [call]
             self._set(at_ms)
-        call = Call(alarm)
-        alarm[call] = callback
         return call
 
     def _set(self, at_ms: int) -> None:
@@ -66,12 +70,18 @@ class LoopClock:
         # A loop whose own clock is coarse, as on Windows, wakes early.
         if self.now_ms() < at_ms:
             self._set(at_ms)
-            return
-        alarm = self._alarms.pop(at_ms)
-        for call in list(alarm):
-            if callback := alarm.pop(call, None):
+        else:
+            self._fire(self._alarms.pop(at_ms), at_ms)
+
+    def _fire(self, calls: list[Call], due_ms: float) -> None:
+        for call in calls:
+            if (callback := call.callback) is not None:
                 try:
-                    callback()
+                    self._before(due_ms)
+                    # That may have cancelled it.
+                    if call.callback is callback:
+                        call.cancel()
+                        callback()
                 except Exception:
                     logger.exception("A timer failed")
 

@@ -44,7 +44,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
         await self.accept()
         connection = self._open(scope, send)
         direct = scope.get("extensions", {}).get(DIRECT)
-        listen = partial(direct["listen"], connection.receive) if direct else receive
+        intake = registry.current().intake if games.installed()[self.game].rules.frame else None
+        listen = partial(direct["listen"], connection.receive, intake) if direct else receive
         try:
             while (message := await listen())["type"] == "websocket.receive":
                 text = message.get("text")

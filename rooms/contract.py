@@ -155,7 +155,7 @@ class Rules(Generic[S]):
     # Makes the game real-time. After each `Due` this binary frame of what changed, unless empty, goes to
     # everyone, and views go out only to newcomers and when seats change. A late `Due` comes once, with the
     # present time, and only a `Due` or a seat change may end the match or move its deadline. Events are not
-    # journalled: there is a snapshot every 1.8 seconds. An action may come up to 5 ms after a `Due` that has
+    # journalled: there is a snapshot every 1.8 seconds. An action may come up to 10 ms after a `Due` that has
     # yet to fire.
     frame: Callable[[S], bytes] | None = None
 

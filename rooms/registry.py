@@ -7,6 +7,7 @@ the owner has shown that it is running, and the consumer then relays the socket 
 import asyncio
 import contextlib
 import logging
+import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -20,7 +21,7 @@ from django.db import Error
 from rooms import housekeeping, lobby, matchmaking, sweep
 from rooms.clock import Clock, LoopClock, spawn
 from rooms.cluster.leases import News, Tenancy
-from rooms.cluster.metrics import Reading, WatchedClock
+from rooms.cluster.metrics import Lateness, Reading
 from rooms.cluster.peer import MAX_HOPS, belongs_elsewhere, hops_of
 from rooms.contract import Refused
 from rooms.games import Game
@@ -31,6 +32,7 @@ from rooms.saving import store
 from rooms.saving.journal import Writer
 from rooms.saving.restore import restore
 from rooms.saving.store import Elsewhere
+from rooms.sockets.intake import Intake
 from rooms.sockets.messages import Join
 from rooms.sockets.outbox import CLOSE_RETRY, Outbox
 
@@ -48,7 +50,7 @@ COMPANY_SECONDS = 1.0
 
 
 class Registry:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock | None = None) -> None:
         self.rooms: dict[str, Room] = {}
         self.writer = Writer(matchmaking.is_vacant)
         self.tenancy = Tenancy(lambda: msgspec.json.encode(self.reading()), self._learn, self._pause)
@@ -58,8 +60,10 @@ class Registry:
             from rooms.cluster import relay
 
             self.relay = relay.Relay(self.tenancy)
-        self._watched = WatchedClock(clock, self.tenancy.check)
-        self.clock: Clock = self._watched
+        self.clock = clock = clock or LoopClock(self._before_timer)
+        self._lateness = Lateness()
+        # Elsewhere, every socket is read as its messages come.
+        self.intake = Intake(clock) if sys.platform == "linux" else None
         self.stopping = False
         self._opening: dict[str, asyncio.Future[Room]] = {}
         self._patience: set[asyncio.Timeout] = set()
@@ -134,8 +138,8 @@ class Registry:
             checkpoint_age_seconds=(now_ms - min(behind, default=now_ms)) / 1000,
             checkpoint_cpu_seconds=self.writer.cpu_seconds,
             cpu_seconds=time.process_time(),
-            lateness_counts=list(self._watched.counts),
-            lateness_seconds=self._watched.late_ms / 1000,
+            lateness_counts=list(self._lateness.counts),
+            lateness_seconds=self._lateness.total_ms / 1000,
         )
 
     async def _room_with_ticket(self, game: Game, secret: str) -> Room | None:
@@ -205,6 +209,13 @@ class Registry:
         finally:
             self._patience.discard(patience)
 
+    def _before_timer(self, due_ms: float) -> None:
+        now_ms = self.clock.now_ms()
+        self._lateness.add(now_ms - due_ms)
+        self.tenancy.check()
+        if self.intake:
+            self.intake.catch_up(now_ms)
+
     def _learn(self, news: News) -> None:
         if self.relay:
             self.relay.learn(news)
@@ -273,5 +284,5 @@ def current() -> Registry:
     """This process's registry. Call it on the event loop."""
     global _current
     if _current is None:
-        _current = Registry(LoopClock())
+        _current = Registry()
     return _current

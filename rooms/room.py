@@ -162,8 +162,11 @@ class Room:
             self.header_changed()
         self.seat_changed(seat, "renamed")
 
-    def count(self, seat: int, once: str) -> None:
+    def remember(self, seat: int, once: str) -> None:
         self.counted.setdefault(seat, deque(maxlen=REMEMBERED)).append(once)
+
+    def count(self, seat: int, once: str) -> None:
+        self.remember(seat, once)
         self.journal.record(Counted(seat, once))
 
     def begin_match(self, setup: object, seats: Sequence[Seat]) -> None:

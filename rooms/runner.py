@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from rooms.bots import Bots
-from rooms.clock import Timer
+from rooms.clock import BEAT_MS, Timer
 from rooms.contract import Acted, Due, Event, Refused, Role, Rules, SeatChanged
 from rooms.saving.checkpoint import Match, Played
 
@@ -21,9 +21,6 @@ SNAPSHOT_EVERY_MS = 1800
 # More deadlines than this at one go means that the rules never move theirs on.
 MAX_OVERDUE = 10_000
 DUE = Due()
-# Real-time matches begin on a multiple of this, so that their ticks fall into a few groups. A group costs
-# one wake-up, and is still short enough not to keep anyone waiting.
-BEAT_MS = 5
 
 
 def play(rules: Rules[Any], match: Match[Any], event: Event[Any], at_ms: int) -> None:
@@ -35,6 +32,11 @@ def play(rules: Rules[Any], match: Match[Any], event: Event[Any], at_ms: int) ->
 
 
 class Runner:
+    __slots__ = (
+        *("match", "rules", "real_time", "running", "began_ms", "_due_ms"),
+        *("room", "_timer", "_snapshot_ms", "bots"),
+    )
+
     def __init__(self, room: "Room", match: Match[Any]) -> None:
         self.match = match
         self.rules = room.game.rules
@@ -45,13 +47,13 @@ class Runner:
         if self.real_time:
             self.began_ms -= self.began_ms % BEAT_MS
         self.bots = Bots(room, self)
-        self._room = room
+        self.room = room
         self._timer: Timer | None = None
         self._due_ms: int | None = None
-        self._snapshot_period = self.began_ms // SNAPSHOT_EVERY_MS
+        self._plan_snapshot()
 
     def now_ms(self) -> int:
-        now_ms, last_ms = int(self._room.clock.now_ms() - self.began_ms), self.match.now_ms
+        now_ms, last_ms = int(self.room.clock.now_ms() - self.began_ms), self.match.now_ms
         return now_ms if now_ms > last_ms else last_ms
 
     def begin(self) -> None:
@@ -117,9 +119,9 @@ class Runner:
             self._timer.cancel()
 
     def _fail(self) -> None:
-        logger.exception("The %s match in room %s failed", self._room.game.label, self._room.code)
-        if self._room.runner is self:
-            self._room.end_match("FAILED")
+        logger.exception("The %s match in room %s failed", self.room.game.label, self.room.code)
+        if self.room.runner is self:
+            self.room.end_match("FAILED")
 
     def _failed_action(self) -> Refused:
         self._fail()
@@ -142,7 +144,7 @@ class Runner:
             self._apply(DUE, max(self.match.now_ms, now_ms if self.real_time else self._due_ms))
 
     def _apply(self, event: Event[Any], at_ms: int) -> None:
-        room, rules, match = self._room, self.rules, self.match
+        room, rules, match = self.room, self.rules, self.match
         if rules.frame:
             play(rules, match, event, at_ms)
             if type(event) is Acted:
@@ -168,17 +170,20 @@ class Runner:
 
     def _tick(self, frame: bytes) -> None:
         if frame:
-            self._room.audience.send_frame(frame)
-        # Periods are on the server's clock, so that all rooms' snapshots share a few transactions.
-        period = (self.began_ms + self.match.now_ms) // SNAPSHOT_EVERY_MS
-        if period != self._snapshot_period:
-            self._snapshot_period = period
-            self._room.journal.snapshot()
+            self.room.audience.send_frame(frame)
+        if self.match.now_ms >= self._snapshot_ms:
+            self._plan_snapshot()
+            self.room.journal.snapshot()
+
+    def _plan_snapshot(self) -> None:
+        """By the server's clock, so that all rooms' snapshots share a few transactions."""
+        now_ms = self.match.now_ms
+        self._snapshot_ms = now_ms + SNAPSHOT_EVERY_MS - (self.began_ms + now_ms) % SNAPSHOT_EVERY_MS
 
     def _settle(self) -> None:
         standings = self.rules.result(self.match.state)
         if standings is not None:
-            self._room.end_match("FINISHED", standings)
+            self.room.end_match("FINISHED", standings)
         elif (due_ms := self.rules.due_at(self.match.state)) != self._due_ms:
             self._due_ms = due_ms
             self._arm()
@@ -187,4 +192,4 @@ class Runner:
         if self._timer:
             self._timer.cancel()
         due_ms = self._due_ms
-        self._timer = None if due_ms is None else self._room.clock.call_at(self.began_ms + due_ms, self._wake)
+        self._timer = None if due_ms is None else self.room.clock.call_at(self.began_ms + due_ms, self._wake)

@@ -8,7 +8,6 @@ from collector.rules.arena import (
     COUNTDOWN_MS,
     MAGNET_REACH,
     ORB_RADIUS,
-    POWER_MS,
     REACH,
     SPEED,
     VALUES,
@@ -28,7 +27,6 @@ MEASURES = {
     "boosted_speed": BOOSTED_SPEED,
     "reach": REACH,
     "magnet_reach": MAGNET_REACH,
-    "power_ms": POWER_MS,
     "values": VALUES,
 }
 

@@ -1,11 +1,8 @@
 """What a process measures of itself. It is stored with its lease, so any process can report on all."""
 
 from bisect import bisect_left
-from collections.abc import Callable
 
 from msgspec import Struct
-
-from rooms.clock import Clock, Timer
 
 LATENESS_BOUNDS_MS = (2, 5, 10, 25, 50, 100, 250, 1000)
 
@@ -25,21 +22,13 @@ class Reading(Struct):
     lateness_seconds: float
 
 
-class WatchedClock:
-    """The clock that rooms get. It times how late their timers fire, and calls `before` ahead of each."""
+class Lateness:
+    """A histogram of how late timers fire."""
 
-    def __init__(self, clock: Clock, before: Callable[[], None]) -> None:
+    def __init__(self) -> None:
         self.counts = [0] * (len(LATENESS_BOUNDS_MS) + 1)
-        self.late_ms = 0.0
-        self.now_ms = clock.now_ms
-        self._clock, self._before = clock, before
+        self.total_ms = 0.0
 
-    def call_at(self, when_ms: float, callback: Callable[[], object]) -> Timer:
-        def fire() -> None:
-            late_ms = self.now_ms() - when_ms
-            self.counts[bisect_left(LATENESS_BOUNDS_MS, late_ms)] += 1
-            self.late_ms += late_ms
-            self._before()
-            callback()
-
-        return self._clock.call_at(when_ms, fire)
+    def add(self, late_ms: float) -> None:
+        self.counts[bisect_left(LATENESS_BOUNDS_MS, late_ms)] += 1
+        self.total_ms += late_ms

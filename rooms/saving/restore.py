@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-from collections import deque
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,7 +9,7 @@ import msgspec
 from rooms import games
 from rooms.clock import Clock
 from rooms.contract import Event, Resumed, Rules
-from rooms.room import REMEMBERED, Room
+from rooms.room import Room
 from rooms.runner import Runner, play
 from rooms.saving.checkpoint import VERSION, Counted, Ending, Entry, Freed, Header, Match, Played, Snapshot
 from rooms.saving.journal import Writer
@@ -46,7 +45,7 @@ def restore(stored: Stored, clock: Clock, writer: Writer) -> Room:
                 room.seats.free(seat)
                 room.counted.pop(seat, None)
             case Counted(seat, once):
-                room.counted.setdefault(seat, deque(maxlen=REMEMBERED)).append(once)
+                room.remember(seat, once)
             case Played():
                 played.append(entry)
     room.seats.away_since_ms = {seat.number: clock.now_ms() for seat in room.seats if not seat.bot}

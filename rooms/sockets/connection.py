@@ -12,6 +12,7 @@ from rooms.contract import NO_SEAT, Acted, Action, Refused, Request, Role
 from rooms.games import Game, Starter
 from rooms.registry import Registry
 from rooms.room import Room
+from rooms.runner import Runner
 from rooms.saving.store import room_ended
 from rooms.seats import Seat
 from rooms.sockets import limits, messages
@@ -36,6 +37,13 @@ def _decoder(game: Game) -> msgspec.json.Decoder[Request]:
 
 
 class Connection:
+    # With hundreds of sockets, a message costs what its objects take to fetch from memory. Slots save one.
+    __slots__ = (
+        *("_clock", "_registry", "_moves", "_read_movement", "_runner", "_seat_number"),
+        *("outbox", "heartbeat", "_flood", "_decode", "_allowances", "room", "seat", "role", "device"),
+        *("_every_ms", "_game", "_code", "_client", "_host", "_rates", "_movement", "_doorstep"),
+    )
+
     def __init__(
         self,
         registry: Registry,
@@ -57,6 +65,9 @@ class Connection:
         self.heartbeat = Heartbeat(self._clock, outbox, self._every_ms)
         self._registry, self._game, self._code, self._client = registry, game, code, client
         self._host = False
+        # The match that this socket was last found to have a seat in.
+        self._runner: Runner | None = None
+        self._seat_number = NO_SEAT
         self._decode = _decoder(game).decode
         self._rates, self._movement, self._read_movement = rates, movement, read_movement
         self._flood = limits.Allowance(limits.FLOOD_A_SECOND)
@@ -78,7 +89,7 @@ class Connection:
         if room := self.room:
             room.connections.discard(self)
             room.audience.remove(self)
-        self.room, self.seat, self._host = None, None, False
+        self.room, self.seat, self._runner, self._host = None, None, None, False
         self.heartbeat.stop()
 
     def dismiss(self, why: Refused) -> None:
@@ -99,13 +110,14 @@ class Connection:
 
         Only what may need the database returns something to await, and that may raise `Elsewhere`.
         """
-        now_ms = self.heartbeat.heard_ms = self._clock.now_ms()
+        now_ms = self._clock.now_ms()
         self._registry.tenancy.check()
-        if self.outbox.closed:
-            return None
         if type(message) is bytes and self._moves and self._moves.take(now_ms):
             self._move(message, now_ms)
             return None
+        if self.outbox.closed:
+            return None
+        self.heartbeat.heard_ms = now_ms
         if not self._flood.take(now_ms):
             self.outbox.close(CLOSE_FLOOD)
             return None
@@ -124,10 +136,10 @@ class Connection:
 
     def _move(self, data: bytes, now_ms: float) -> None:
         """Most messages are these, and they need none of a request's bookkeeping."""
-        action = self._read_movement(data)
-        if action is not None and self.room is not None:
-            try:  # noqa: SIM105
-                self._act(self.room, action, now_ms)
+        if (action := self._read_movement(data)) is not None:
+            try:
+                runner = self._runner_for(action)
+                runner.act(Acted(self._seat_number, action), now_ms)
             except Refused:
                 pass
 
@@ -151,7 +163,7 @@ class Connection:
         if not (self._allowances.get(kind) or self._allow(kind)).take(now_ms):
             raise Refused("RATE_LIMITED", "Too many requests. Slow down a little.")
         if request.once is None and isinstance(request, Action):
-            self._act(self._check_sender(request), request, now_ms)
+            self._act(request, now_ms)
             return None
         if isinstance(request, messages.Pong):
             self.heartbeat.answered(request.n, request.clock, now_ms)
@@ -163,7 +175,7 @@ class Connection:
         if request.once and request.once in room.counted.get(sender, ()):
             self._accept(room, request)
         elif isinstance(request, Action):
-            self._act(room, request, now_ms)
+            self._act(request, now_ms)
         elif kind is messages.StartMatch:
             return self._slowly(request)
         elif kind is messages.Probe:
@@ -189,19 +201,28 @@ class Connection:
             raise Refused("NOT_A_PLAYER", "Only a player can do that.")
         return self.room
 
-    def _act(self, room: Room, action: Action, now_ms: float) -> None:
-        runner = room.runner
-        if runner is None or not runner.running:
+    def _runner_for(self, action: Action) -> Runner:
+        """The match, if this socket may send it that. Nobody ever leaves a match's cast."""
+        runner = self._runner
+        if runner and runner.running and action.match == runner.match.number and action.sender != "host":
+            return runner
+        runner = self._check_sender(action).playing
+        if runner is None:
             raise Refused("GAME_NOT_ACTIVE", "No match is being played.")
         if action.match != runner.match.number:
             raise Refused("WRONG_MATCH", "That was meant for another match.")
-        seat = NO_SEAT
-        if action.sender != "host" and (not self.seat or (seat := self.seat.number) not in runner.match.cast):
-            raise Refused("NOT_A_PLAYER", "You are watching this match, and will play in the next.")
+        if action.sender != "host":
+            if not (self.seat and self.seat.number in runner.match.cast):
+                raise Refused("NOT_A_PLAYER", "You are watching this match, and will play in the next.")
+            self._runner, self._seat_number = runner, self.seat.number
+        return runner
+
+    def _act(self, action: Action, now_ms: float) -> None:
+        runner = self._runner_for(action)
         line = self.heartbeat.line(runner.began_ms) if action.timed else None
-        runner.act(Acted(seat, action, line), now_ms)
+        runner.act(Acted(NO_SEAT if action.sender == "host" else self._seat_number, action, line), now_ms)
         if action.once or not runner.real_time:
-            self._carried_out(room, action)
+            self._carried_out(runner.room, action)
         elif action.id is not None:
             self._answer(action.id, None, saved=True)
 

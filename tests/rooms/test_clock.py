@@ -5,7 +5,7 @@ from tests.support.waiting import eventually
 
 
 async def test_timers_fire_in_order_and_never_early():
-    clock, fired = LoopClock(), []
+    clock, fired = LoopClock(lambda _: None), []
     start_ms = clock.now_ms()
     for delay_ms in (60.5, 20, 60.5, -5, 40):
         clock.call_at(start_ms + delay_ms, lambda d=delay_ms: fired.append((d, clock.now_ms() - start_ms)))
@@ -15,7 +15,7 @@ async def test_timers_fire_in_order_and_never_early():
 
 
 async def test_timers_that_share_a_moment_can_fail_or_be_cancelled_one_by_one(caplog):
-    clock, fired, last = LoopClock(), [], asyncio.Event()
+    clock, fired, last = LoopClock(lambda _: None), [], asyncio.Event()
     when_ms = clock.now_ms() + 100
     clock.call_at(when_ms, lambda: fired.append("cancelled early")).cancel()
     clock.call_at(when_ms, lambda: 1 / 0)
