@@ -1,5 +1,6 @@
-/** The lobby: choosing a set, and going straight into a rehearsal. */
+/** What a lobby says of the coming show, and the host's choice of set. */
 
+import { toast } from "../rooms/chrome.js";
 import { find, setText } from "../rooms/dom.js";
 
 /** @typedef {import("../rooms/room.js").State} State */
@@ -18,8 +19,8 @@ function loadHtmx(src) {
   });
   const script = Object.assign(document.createElement("script"), { src });
   document.head.append(config, script);
-  return new Promise((resolve) =>
-    script.addEventListener("load", () => resolve(Reflect.get(window, "htmx"))),
+  return new Promise((onload, onerror) => Object.assign(script, { onload, onerror })).then(() =>
+    Reflect.get(window, "htmx"),
   );
 }
 
@@ -28,13 +29,18 @@ export function mountBilling(room) {
   /** @type {HTMLDialogElement} */
   const dialog = find("#set-dialog");
   let titled = /** @type {string | null} */ (null);
-  let rehearsing = false;
 
   find("#choose-set").onclick = async () => {
     dialog.showModal();
     htmx ??= loadHtmx(dialog.dataset.htmx);
     const query = new URLSearchParams({ chosen: room.state?.room.settings.set });
-    (await htmx).ajax("GET", `${dialog.dataset.picker}?${query}`, "#set-picker");
+    try {
+      await (await htmx).ajax("GET", `${dialog.dataset.picker}?${query}`, "#set-picker");
+    } catch {
+      htmx = Reflect.has(window, "htmx") ? htmx : undefined;
+      dialog.close();
+      toast("The sets did not load. Check the connection and try again.");
+    }
   };
   dialog.onclick = ({ target }) => {
     const set = /** @type {Element} */ (target).closest("[data-set-id]")?.getAttribute("data-set-id");
@@ -46,16 +52,14 @@ export function mountBilling(room) {
   /** @param {string} set */
   async function showTitle(set) {
     titled = set;
-    const response = set ? await fetch(`/buzzr/title/?${new URLSearchParams({ set })}`) : null;
-    const title = (await response?.text()) ?? "None: buzzers only, read from paper";
-    if (titled === set) setText(find("#chosen-set"), title);
-  }
-
-  /** Whoever opens a room arrives as its screen, and a rehearsal needs them in its one seat. */
-  async function rehearse() {
-    rehearsing = true;
-    await room.ask("leave");
-    if ((await room.join({ role: "player", name: "You" })).ok) await room.ask("start_match");
+    try {
+      const response = set ? await fetch(`/buzzr/title/?${new URLSearchParams({ set })}`) : null;
+      const title = (await response?.text()) ?? "None: buzzers only, read from paper";
+      if (titled === set) setText(find("#chosen-set"), title);
+    } catch {
+      // The state that follows a reconnection asks again.
+      titled = null;
+    }
   }
 
   return (/** @type {State} */ { room: { settings, phase }, me }) => {
@@ -63,6 +67,5 @@ export function mountBilling(room) {
     if (!me.host || phase !== "lobby") return;
     find("#team-count").hidden = settings.teams !== "each";
     if (settings.set !== titled) showTitle(settings.set);
-    if (settings.rehearsal && me.role === "screen" && !rehearsing) rehearse();
   };
 }

@@ -1,7 +1,7 @@
 /** The host's buttons and keys, on whichever device holds the host's token. */
 
 import { findAll, isTyping, setText } from "../rooms/dom.js";
-import { slotsOf } from "./parts.js";
+import { slotsOf } from "./slots.js";
 
 /** @typedef {import("./views.js").ScreenView} ScreenView */
 /** @typedef {[type: string, fields: Record<string, unknown>]} Request */
@@ -11,14 +11,25 @@ import { slotsOf } from "./parts.js";
 const DOUBLE_TAP_MS = 350;
 // A presentation clicker's two buttons.
 const ALIASES = /** @type {Record<string, string>} */ ({ PageDown: "ArrowRight", PageUp: "ArrowLeft" });
+// The phases in which a host has time for a reminder.
+const RESTS = ["revealed", "standings", "final"];
+
+/** @param {ScreenView} view */
+function reminderOf({ phase, controls: { unruled } }) {
+  if (!unruled || !RESTS.includes(phase)) return "";
+  return unruled === 1
+    ? "1 close answer scores nothing until you rule on it."
+    : `${unruled} close answers score nothing until you rule on them.`;
+}
 
 /**
  * What each button would send now. A button with nothing to send is not offered.
- * @param {ScreenView} view
+ * @param {ScreenView & Partial<import("./views.js").HostParts>} view
  * @param {boolean} onStage whether this device shows only what the audience may see
  * @returns {Record<string, Request | false>}
  */
-function movesOf({ step, phase, paused, controls, question, floor }, onStage) {
+function movesOf({ step, phase, paused, controls, question, floor, unruled_plays, sheet }, onStage) {
+  const unruled = unruled_plays?.[0];
   const close = onStage && question?.shown?.find(({ verdict }) => verdict === "close");
   /** @returns {Request | false} */
   const ruling = (/** @type {boolean} */ correct) =>
@@ -33,6 +44,9 @@ function movesOf({ step, phase, paused, controls, question, floor }, onStage) {
     next: Boolean(controls.next) && ["next", { step }],
     reveal: onStage && phase === "judging" && !question?.answers && ["reveal", { step }],
     check: onStage && Boolean(question?.close_calls) && !close && ["display", { play: question?.play }],
+    rule: RESTS.includes(phase) &&
+      unruled !== undefined &&
+      unruled !== sheet?.play && ["review", { play: unruled }],
     tiebreak: controls.tied > 0 && ["tiebreak", { step }],
     deal: controls.deal && ["deal_teams", {}],
     back: controls.back && ["back", { step }],
@@ -94,6 +108,7 @@ export function mountControls(room, bar) {
     // A buzz puts Correct under a thumb that was on its way to Reveal.
     if (view.floor && !moves.correct) rest();
     moves = movesOf(view, me.role !== "host");
+    setText(slots.reminder, reminderOf(view));
     setText(slots.next, view.controls.next);
     setText(slots.pause, view.paused ? "Resume" : "Pause");
     for (const button of buttons) {

@@ -1,6 +1,7 @@
 /** The studio's sound. */
 
 import { noise, tone, tune } from "../rooms/sound.js";
+import { HURRY_SECONDS } from "./clock.js";
 
 /** @typedef {import("./views.js").ScreenView} ScreenView */
 
@@ -26,13 +27,14 @@ function fanfare() {
   noise({ hz: 9000, ms: 1200, after: 420, gain: 0.06 });
 }
 
-export const buzzer = () => brass([147, 149, 220, 294], { ms: 800 });
+const buzzer = () => brass([147, 149, 220, 294], { ms: 800 });
 export const tried = () => tone({ hz: 330, toHz: 660, wave: "square", gain: 0.07 });
 export const armed = () => tone({ hz: 1319, wave: "sine", ms: 500, gain: 0.2 });
 
 /** @param {number} seconds */
 export function tick(seconds) {
-  if (seconds > 0) tone({ hz: seconds <= 5 ? 990 : 330, ms: 70, gain: seconds <= 5 ? 0.18 : 0.04 });
+  if (seconds > HURRY_SECONDS) tone({ hz: 330, ms: 70, gain: 0.04 });
+  else if (seconds > 0) tone({ hz: 990, ms: 70, gain: 0.18 });
 }
 
 /**

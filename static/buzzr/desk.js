@@ -1,23 +1,16 @@
 /** The host's own view: what is happening, the key, and the means to put things right. */
 
 import { fill, setText } from "../rooms/dom.js";
+import { showBoard } from "./board.js";
+import { mountClock } from "./clock.js";
 import { mountMembers } from "./members.js";
-import {
-  announce,
-  gap,
-  isBuzzed,
-  mountClock,
-  named,
-  showBoard,
-  showRows,
-  slotsOf,
-  whereWeAre,
-} from "./parts.js";
 import { mountSheet } from "./sheet.js";
+import { showRows, slotsOf } from "./slots.js";
+import { gap, isBuzzed, named, whereWeAre, whoPicks } from "./words.js";
 
 /** @typedef {import("./views.js").HostView} HostView */
 
-const NAMES_LISTED = 12;
+const NAMES_LISTED = 6;
 
 /** @param {HostView} view */
 function headlineOf(view) {
@@ -30,7 +23,7 @@ function headlineOf(view) {
   /** @type {Record<string, string>} */
   const headlines = {
     intro: "Introduce the round",
-    board: view.board?.picker ? `${named(view.board.picker)} to pick` : "Pick a square",
+    board: whoPicks(view),
     wager: `${count} wagers in`,
     reading: "Read the question",
     open: isBuzzed(view) ? "Buzzers are live" : `${count} answered`,
@@ -61,11 +54,10 @@ export function mountDesk(room, desk) {
   const showSheet = mountSheet(room, slots);
   const showMembers = mountMembers(room, slots);
   const drawClock = mountClock(room, slots.clock);
+  /** @type {number | null} */
+  let reviewed = null;
 
-  review.onchange = () => {
-    room.act("review", { play: review.value ? Number(review.value) : null });
-    desk.scrollTo(0, 0);
-  };
+  review.onchange = () => room.act("review", { play: review.value ? Number(review.value) : null });
   tiebreak.onsubmit = async (event) => {
     event.preventDefault();
     const fields = Object.fromEntries(new FormData(tiebreak));
@@ -79,6 +71,8 @@ export function mountDesk(room, desk) {
     while (review.length <= plays)
       review.add(new Option(`Question ${review.length}`, String(review.length - 1)));
     if (review.value !== String(reviewing ?? "")) review.value = String(reviewing ?? "");
+    if (reviewing !== reviewed) desk.scrollTo(0, 0);
+    reviewed = reviewing;
     showRows(slots.log, "buzzr-line", log, setText);
   }
 
@@ -88,7 +82,7 @@ export function mountDesk(room, desk) {
     setText(slots.where, whereWeAre(view));
     setText(slots.now, headlineOf(view));
     setText(slots.waiting, waitingFor(view));
-    announce(view.phase === "open" ? "Open" : headlineOf(view));
+    desk.dataset.phase = view.phase;
     drawClock();
     slots.board.hidden = !view.board;
     showBoard(room, slots.board, view);
@@ -100,5 +94,7 @@ export function mountDesk(room, desk) {
     showSheet(view);
     showHistory(view);
     showMembers(view);
+    // The count of answers changes too often to be read out.
+    return view.phase === "open" && !view.paused ? "Open" : headlineOf(view);
   };
 }

@@ -2,6 +2,7 @@
 
 import { toast } from "../rooms/chrome.js";
 import { fill, find, findAll, setText, showList } from "../rooms/dom.js";
+import { named } from "./words.js";
 
 /** @typedef {import("./views.js").HostView} HostView */
 /** @typedef {{name: string, side: number, seat?: number, score?: number, detail: string, wanted: boolean}} Member */
@@ -64,7 +65,7 @@ export function mountMembers(room, slots) {
     slots.release.onclick = async () => {
       editor.close();
       if ((await room.ask("release_seat", { seat })).ok)
-        toast(`${name} has two minutes to open this room on another phone.`);
+        toast(`${named(name)} has two minutes to open this room on another phone.`);
     };
     editor.showModal();
   }
@@ -109,7 +110,11 @@ export function mountMembers(room, slots) {
     const away = new Set(room.state?.room.seats?.filter(({ presence }) => presence).map(({ seat }) => seat));
     const players = view.players.map(([seat, name, side]) => {
       const line = !away.has(seat) ? `online${lines[seat] == null ? "" : `, ${lines[seat]} ms`}` : "offline";
-      const facts = [view.in_teams && sides.get(side)?.name, line, waiting.has(side) && "not answered"];
+      const facts = [
+        view.in_teams && named(sides.get(side)?.name ?? ""),
+        line,
+        waiting.has(side) && "not answered",
+      ];
       const score = view.in_teams ? undefined : sides.get(side)?.score;
       const wanted = away.has(seat) || waiting.has(side);
       return { name, side, seat, score, detail: facts.filter(Boolean).join(" · "), wanted };

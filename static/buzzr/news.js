@@ -1,7 +1,7 @@
 /** What a phone says when there is nothing to press. */
 
 import { ordinal } from "../rooms/podium.js";
-import { gap, HOW_TO_PLAY, isBuzzed, named, roundName, signed } from "./parts.js";
+import { gap, HOW_TO_PLAY, isBuzzed, named, roundName, signed } from "./words.js";
 
 /** @typedef {import("./views.js").View} View */
 /** @typedef {import("./views.js").Own} Own */

@@ -3,18 +3,11 @@
 import { fill, setText } from "../rooms/dom.js";
 import { ordinal } from "../rooms/podium.js";
 import { mountBuzzer } from "./buzzer.js";
+import { mountClock } from "./clock.js";
+import { mountFit } from "./fit.js";
 import { newsOf } from "./news.js";
-import {
-  announce,
-  isBuzzed,
-  letter,
-  mountClock,
-  say,
-  showMedia,
-  showRows,
-  slotsOf,
-  whereWeAre,
-} from "./parts.js";
+import { say, showMedia, showRows, slotsOf } from "./slots.js";
+import { isBuzzed, letter, whereWeAre } from "./words.js";
 
 /** @typedef {import("./views.js").View} View */
 /** @typedef {import("./views.js").Own} Own */
@@ -43,6 +36,7 @@ export function mountPad(room, pad) {
   const input = /** @type {HTMLInputElement} */ (slots.input);
   const showBuzzer = mountBuzzer(room, slots.buzzer);
   const drawClock = mountClock(room, slots.clock);
+  const fitText = mountFit(room, pad);
   /** What is being filled in. A pause or more time keeps the draft; another question clears it. */
   let draft = { key: "", picks: /** @type {Set<number>} */ (new Set()), sending: false };
 
@@ -133,8 +127,9 @@ export function mountPad(room, pad) {
     setText(slots.headline, news.headline);
     setText(slots.detail, news.detail);
     pad.dataset.mood = (face === "news" && news.mood) || "";
-    slots.question.hidden = !(question?.prompt || question?.image) || state.room.settings.rehearsal;
-    say(slots.prompt, question?.prompt);
+    const prompt = view.phase === "wager" ? question?.category : question?.prompt;
+    slots.question.hidden = !(prompt || question?.image) || state.room.settings.rehearsal;
+    say(slots.prompt, prompt);
     showMedia(slots.image, question?.image);
     const warmUp = own.tries ? "✓ Your buzzer works" : "Try it: tap, or press the space bar";
     setText(slots.foot, view.phase === "warmup" ? warmUp : whereWeAre(view));
@@ -142,11 +137,14 @@ export function mountPad(room, pad) {
     drawClock();
 
     const label = showBuzzer(view, own);
-    if (face === "choices" && question) announce(showChoices(question));
-    else if (face === "entry") announce(showEntry(view, own));
-    else if (view.phase === "reading" && !view.paused && question?.prompt) announce(question.prompt);
-    else announce(face === "buzzer" ? label : `${news.headline} ${news.detail ?? ""}`);
+    let said = face === "buzzer" ? label : `${news.headline} ${news.detail ?? ""}`;
+    if (face === "choices" && question) said = showChoices(question);
+    else if (face === "entry") said = showEntry(view, own);
+    else if (view.phase === "reading" && !view.paused && prompt) said = prompt;
+    else if (view.phase === "warmup" && !view.paused) said = warmUp;
+    fitText();
     if (appears && face === "entry") input.focus();
     if (appears && face === "choices") slots.choices.focus();
+    return said;
   };
 }

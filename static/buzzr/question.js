@@ -2,10 +2,13 @@
 
 import { fill, setText } from "../rooms/dom.js";
 import { isMuted } from "../rooms/sound.js";
-import { fit, gap, isBuzzed, letter, MARKS, named, say, showMedia, showRows } from "./parts.js";
+import { say, showFigure, showMedia, showRows } from "./slots.js";
+import { gap, isBuzzed, letter, MARKS, named } from "./words.js";
 
 /** @typedef {import("./views.js").ScreenView} ScreenView */
 /** @typedef {import("./views.js").Question} Question */
+
+export const MANY_OPTIONS = 6;
 
 /**
  * @param {ScreenView} view
@@ -26,6 +29,8 @@ function statusOf(view, question, live) {
   if (phase === "open") return `${question.several ? "Pick all that apply · " : ""}${count} answered`;
   if (phase === "closed") return `Answers are closed · ${count} in`;
   if (question.nearest) return "";
+  const asked = question.shown?.find(({ verdict }) => verdict === "close");
+  if (asked) return `Does “${named(asked.text)}” count?`;
   const checking = question.close_calls ? ` · ${question.close_calls} close, for the host to judge` : "";
   return `${question.right} of ${question.answered} right${checking}`;
 }
@@ -58,19 +63,8 @@ function chipsOf({ options, runners_up, nearest, shown, winners = [], wrong = []
  */
 export function mountQuestion(room, slots) {
   const audio = /** @type {HTMLAudioElement} */ (slots.audio);
-  let fitted = "";
   let sounding = "";
 
-  function fitText() {
-    fit(slots.floor);
-    fit(slots.answer);
-    fit(slots.explanation);
-    fit(slots.options);
-    fit(slots.prompt);
-  }
-  new ResizeObserver(fitText).observe(/** @type {Element} */ (slots.prompt.parentElement));
-  slots.image.onload = fitText;
-  document.fonts.addEventListener("loadingdone", fitText, { signal: room.signal });
   room.signal.addEventListener("abort", () => audio.pause());
   addEventListener("mutechange", () => room.refresh(), { signal: room.signal });
 
@@ -94,7 +88,7 @@ export function mountQuestion(room, slots) {
   /** @param {Question} question */
   function showOptions({ options = [], answers, tally }) {
     slots.options.hidden = options.length === 0;
-    slots.options.classList.toggle("many", options.length > 6);
+    slots.options.classList.toggle("many", options.length > MANY_OPTIONS);
     showRows(slots.options, "buzzr-option", options, (row, text, place) => {
       const isRight = Boolean(answers?.includes(text));
       fill(row, { letter: letter(place), text, mark: tally ? `${isRight ? "✓ " : ""}${tally[place]}` : "" });
@@ -112,8 +106,9 @@ export function mountQuestion(room, slots) {
     const answer = question.answers?.join(", ");
     setText(slots.prompt, question.prompt || unwritten);
     showMedia(slots.image, question.image);
+    slots.scene.classList.toggle("side-by-side", Boolean(question.image && question.options));
     slots.worth.hidden = view.round.tiebreak || view.round.mode === "wager";
-    setText(slots.points, question.points);
+    showFigure(slots.points, question.points);
     showOptions(question);
     say(slots.floor, view.floor?.name);
     say(slots.answer, question.options ? "" : answer);
@@ -122,12 +117,10 @@ export function mountQuestion(room, slots) {
     slots.status.classList.toggle("live", live);
     showRows(slots.chips, "buzzr-chip", chipsOf(question), fill);
     playAudio(view, question);
-    if (fitted !== `${view.step} ${question.play}`) fitText();
-    fitted = `${view.step} ${question.play}`;
 
     if (view.floor) return `${view.floor.name} buzzed first.`;
     if (view.phase === "reading") return slots.prompt.textContent ?? "";
     if (view.phase === "open" && !isBuzzed(view)) return `Answer now. ${question.options?.join(", ") ?? ""}`;
-    return answer ? `The answer: ${answer}` : status;
+    return answer ? `The answer: ${answer}. ${status}` : status;
   };
 }

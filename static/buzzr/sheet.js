@@ -1,7 +1,8 @@
 /** One question as the host sees it: its key, and a ruling on every answer. */
 
 import { fill, find, findAll, setText, showList } from "../rooms/dom.js";
-import { letter, named, showRows, signed } from "./parts.js";
+import { showRows } from "./slots.js";
+import { letter, named, signed } from "./words.js";
 
 /** @typedef {import("./views.js").HostView} HostView */
 /** @typedef {import("./views.js").Sheet} Sheet */
@@ -115,9 +116,8 @@ export function mountSheet(room, slots) {
     const notes = [`Question ${sheet.play + 1}`, reviewing !== null && "looking back", sheet.void && "void"];
     setText(slots.sheetTitle, notes.filter(Boolean).join(" · "));
     setText(slots.prompt, sheet.prompt);
-    setText(
-      slots.options,
-      sheet.options.map((text, place) => `${letter(place)}: ${named(text)}`).join(" · "),
+    showRows(slots.options, "buzzr-line", sheet.options, (row, text, place) =>
+      setText(row, `${letter(place)}: ${named(text)}`),
     );
     setText(slots.key, sheet.key.length ? `✓ ${sheet.key.map(named).join(" / ")}` : "");
     setText(slots.note, sheet.note);

@@ -1,21 +1,13 @@
 /** The TV. */
 
-import { fill, findAll, setText, showList } from "../rooms/dom.js";
+import { fill, find, findAll, reducedMotion, setText, showList } from "../rooms/dom.js";
+import { showBoard } from "./board.js";
+import { mountClock } from "./clock.js";
 import { armed, cue, tick } from "./cues.js";
-import {
-  announce,
-  fit,
-  HOW_TO_PLAY,
-  mountClock,
-  named,
-  roundName,
-  showBoard,
-  showRows,
-  signed,
-  slotsOf,
-  whereWeAre,
-} from "./parts.js";
-import { mountQuestion } from "./question.js";
+import { mountFit } from "./fit.js";
+import { MANY_OPTIONS, mountQuestion } from "./question.js";
+import { showFigure, showRows, slotsOf } from "./slots.js";
+import { HOW_TO_PLAY, roundName, signed, whereWeAre, whoPicks } from "./words.js";
 
 /** @typedef {import("./views.js").ScreenView} ScreenView */
 
@@ -39,6 +31,7 @@ export function mountStage(room, stage) {
   const slots = slotsOf(stage);
   const showQuestion = mountQuestion(room, slots);
   const drawClock = mountClock(room, slots.clock, tick);
+  const fitText = mountFit(room, stage);
   /** @type {ScreenView | undefined} */
   let before;
   let arming = 0;
@@ -57,11 +50,11 @@ export function mountStage(room, stage) {
         ({ seat }) => seat,
         (row, { name, team, tries }) => {
           fill(row, { name, team }).classList.toggle("tried", tries > 0);
-          if (tries > Number(row.dataset.tries)) row.animate({ filter: ["brightness(1.6)", "none"] }, 400);
+          if (tries > Number(row.dataset.tries) && !reducedMotion.matches)
+            row.animate({ filter: ["brightness(1.6)", "none"] }, 400);
           row.dataset.tries = String(tries);
         },
       );
-      fit(slots.faces);
       return "Try your buzzer.";
     },
     card(view) {
@@ -77,8 +70,8 @@ export function mountStage(room, stage) {
     },
     board(view) {
       showBoard(room, slots.board, view);
-      setText(slots.picker, view.board?.picker ? `${named(view.board.picker)} to pick` : "Pick a square");
-      return slots.picker.textContent ?? "";
+      setText(slots.picker, whoPicks(view));
+      return whoPicks(view);
     },
     question: showQuestion,
     table({ phase, leaders, controls, sides }) {
@@ -90,14 +83,12 @@ export function mountStage(room, stage) {
         fill(row, { name, rank, score: score.toLocaleString() }).dataset.rank = String(rank);
         row.style.setProperty("--place", String(leaders.length - place));
       });
-      fit(slots.table);
-      return title;
+      return `${title}. ${leaders
+        .slice(0, 3)
+        .map(({ name, score }) => `${name}, ${score}`)
+        .join(". ")}`;
     },
   };
-
-  const fitLists = () => [slots.faces, slots.table].forEach(fit);
-  new ResizeObserver(fitLists).observe(stage);
-  document.fonts.addEventListener("loadingdone", fitLists, { signal: room.signal });
 
   /** @param {ScreenView} view */
   function showLecterns({ leaders, floor }) {
@@ -108,7 +99,8 @@ export function mountStage(room, stage) {
       ({ side }) => side,
       (row, leader) => {
         const gained = leader.gained ? signed(leader.gained) : "";
-        fill(row, { name: leader.name, score: leader.score.toLocaleString(), gained });
+        fill(row, { name: leader.name, gained });
+        showFigure(find(".score", row), leader.score.toLocaleString());
         row.classList.toggle("lit", leader.name === floor?.name);
       },
     );
@@ -121,13 +113,15 @@ export function mountStage(room, stage) {
     stage.dataset.phase = view.phase;
     for (const each of findAll("[data-scene]", stage)) each.hidden = each.dataset.scene !== scene;
     slots.paused.hidden = !view.paused;
-    slots.lecterns.hidden = scene === "warmup" || scene === "table";
+    // A picture or a long list of options needs the height.
+    const isCrowded = Boolean(view.question?.image) || (view.question?.options?.length ?? 0) > MANY_OPTIONS;
+    slots.lecterns.hidden = scene === "warmup" || scene === "table" || isCrowded;
     setText(slots.where, scene === "warmup" ? "Warm-up" : whereWeAre(view));
     showLecterns(view);
     if (scene !== "question") /** @type {HTMLAudioElement} */ (slots.audio).pause();
     const news = scenes[scene](view);
-    announce(view.paused ? "Paused" : news);
     drawClock();
+    fitText();
 
     if (before) cue(before, view);
     if (view.step !== before?.step || view.paused) clearTimeout(arming);
@@ -143,5 +137,6 @@ export function mountStage(room, stage) {
       );
     }
     before = view;
+    return view.paused ? "Paused" : news;
   };
 }

@@ -50,7 +50,7 @@
  * @typedef {object} ScreenParts
  * @property {number} sides
  * @property {Leader[]} leaders
- * @property {{next: string, back: boolean, skip: boolean, add_time: boolean, rulings: number, tied: number, deal: boolean}} controls
+ * @property {{next: string, back: boolean, skip: boolean, add_time: boolean, rulings: number, tied: number, unruled: number, deal: boolean}} controls
  * @property {{players: number, tried: number, faces: {seat: number, name: string, tries: number, team: string}[]}} [warmup]
  * @property {Board} [board]
  */
@@ -73,6 +73,7 @@
  * @typedef {object} HostParts
  * @property {number} plays
  * @property {number | null} reviewing
+ * @property {number[]} unruled_plays
  * @property {Sheet | null} sheet
  * @property {[name: string, gapMs: number, correctionMs: number][]} presses
  * @property {string[]} log

@@ -14,7 +14,8 @@ from tests.support.browser import PHONE, PHONE_SIDEWAYS, join, photograph
 from tests.support.waiting import eventually
 
 # Without a graphics card, the sweeping lights would take most of a core.
-TV, LAPTOP = (size | {"reduced_motion": "reduce"} for size in (browser.TV, browser.LAPTOP))
+STILL = {"reduced_motion": "reduce"}
+TV, LAPTOP = browser.TV | STILL, browser.LAPTOP | STILL
 
 
 async def rested(page):
@@ -188,6 +189,8 @@ async def board_and_wager(tv, host, ada, bo, cy):
     await expect(tv.get_by_role("button", name="Rivers for 200, taken")).to_be_disabled()
     await press(host, "End the round", "Next round", "First question")
     await says(tv, "Lakes")
+    headline = await host.get_by_role("heading", name="0 of 3 wagers in").bounding_box()
+    assert headline["width"] > headline["height"]
     for phone, points in ((ada, "50"), (bo, "500"), (cy, "0")):
         await send(phone, points)
     await says(tv, "3 of 3 in")
@@ -328,6 +331,39 @@ async def test_the_tv_shows_the_gap_to_second(devices, uvicorn_server, party):
     await asyncio.gather(*(phone.act("buzz", opening=1) for phone in phones))
     await expect(tv.locator(".chips li")).to_have_text(re.compile(r"(Ada|Bo) \+0\.\d{2,3} s"))
     await look(gap=tv)
+
+
+async def test_a_host_is_reminded_of_a_close_answer_until_it_has_a_ruling(
+    devices, uvicorn_server, party, set_on
+):
+    desk, code = await devices.host(uvicorn_server, "buzzr", PHONE | STILL, f"?set={set_on(uvicorn_server)}")
+    await desk.goto(f"/{code}?as=host")
+    room = await party(uvicorn_server, "buzzr", quick=True)
+    room.code = code
+    ada = await room.player("Ada")
+    await press(desk, "Start", "Start the show", "Skip", "Skip", "First question", "Open answers")
+    await sees(ada, "open")
+    await ada.act("answer", play=ada.view["question"]["play"], text="Chaikovski")
+    await says(desk, "Closed: 1 of 1 in")
+    await press(desk, "Reveal the answer", "Show the scores")
+    reminder = desk.locator("#controls").get_by_role("status")
+    await expect(reminder).to_have_text("1 close answer scores nothing until you rule on it.")
+    await accessible(desk)
+    await press(desk, "Rule now", "Mark Chaikovski correct")
+    await expect(reminder).to_be_empty()
+    await ada.until(lambda: ada.private["score"] == 100)
+
+
+async def test_long_options_shrink_until_a_phone_shows_them_all(devices, uvicorn_server, party, set_on):
+    room = await party(uvicorn_server, "buzzr", set=set_on(uvicorn_server), question_on_phones=True)
+    phone = await devices.player(uvicorn_server, room.code, "Ada", PHONE_SIDEWAYS)
+    [host] = await begin(room)
+    await move(host)
+    await move(host, "skip")
+    await advance_to(host, "open")
+    await expect(phone.locator("#pad .option")).to_have_count(4)
+    for option in await phone.locator("#pad .option").all():
+        await expect(option).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_tv_has_room_for_a_crowd(devices, uvicorn_server, party):
