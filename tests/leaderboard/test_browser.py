@@ -59,10 +59,12 @@ async def test_the_docs_page_and_the_browsable_api_work_offline(site, devices):
     await page.get_by_role("button", name="Execute").click()
     await expect(page.locator(".live-responses-table")).to_contain_text("total_score")
     await photograph(page, "api-docs")
+    await accessible(page, but=["heading-order", "region"])
     await page.goto("/api/")
     await page.get_by_role("link", name="/api/matches/").click()
     await expect(page.locator(".response-info")).to_contain_text("duration_ms")
     await photograph(page, "api-browsable")
+    await accessible(page)
     await page.goto("/api/sets/")
     await expect(page.locator(".response-info")).to_contain_text("question_count")
 

@@ -1,13 +1,15 @@
 // Sends edits as they are made, in order, and keeps trying while the server cannot be reached.
 
+import { find, setText } from "../../rooms/dom.js";
+
 const PAUSE_MS = 500;
 const RETRY_MS = 3000;
 const TIMEOUT_MS = 15000;
 // Browsers finish a request after its page has closed only if the body is small.
 const KEEPALIVE_CHARACTERS = 15000;
 
-const status = /** @type {HTMLElement} */ (document.getElementById("saving"));
-const token = /** @type {HTMLInputElement} */ (document.querySelector("[name=csrfmiddlewaretoken]")).value;
+const status = find("#saving");
+const token = /** @type {HTMLInputElement} */ (find("[name=csrfmiddlewaretoken]")).value;
 
 /** The names of each form's unsent fields. @type {Map<HTMLFormElement, Set<string>>} */
 const unsent = new Map();
@@ -22,7 +24,7 @@ class Refusal extends Error {}
 
 /** @param {string} text @param {"busy" | "saved" | "failed"} state */
 function say(text, state) {
-  if (status.textContent !== text) status.textContent = text;
+  setText(status, text);
   status.dataset.state = state;
 }
 

@@ -1,9 +1,7 @@
 // The host's editor: which edits are saved, and waiting for them before the page is left.
 
 import { changed, flush, isSaved, sendMedia } from "./autosave.js";
-
-/** Ticks name options by their index, so the two are always sent together. */
-const OPTIONS = ["options", "answers"];
+import { addOption, makeTrueFalse, OPTIONS } from "./options.js";
 
 /** @param {Element} field */
 const slotOf = (field) => /** @type {HTMLElement} */ (field.closest("[data-media]"));
@@ -19,31 +17,6 @@ document.addEventListener("input", async ({ target }) => {
     if ("reload" in field.dataset && (await flush())) location.reload();
   }
 });
-
-/** @param {HTMLFieldSetElement} options */
-function addOption(options) {
-  const rows = options.querySelectorAll(".option");
-  if (rows.length >= Number(options.dataset.most)) return;
-  const row = /** @type {HTMLElement} */ (rows[0].cloneNode(true));
-  const [tick, text] = /** @type {HTMLInputElement[]} */ ([...row.children]);
-  Object.assign(tick, {
-    value: rows.length,
-    checked: false,
-    ariaLabel: `Option ${rows.length + 1} is right`,
-  });
-  Object.assign(text, { value: "", ariaLabel: `Option ${rows.length + 1}` });
-  rows[rows.length - 1].after(row);
-  text.focus();
-}
-
-/** @param {HTMLFieldSetElement} options */
-function makeTrueFalse(options) {
-  const texts = [...options.querySelectorAll("textarea")];
-  for (const [at, text] of texts.entries()) text.value = ["True", "False"][at] ?? "";
-  for (const text of texts.slice(2)) text.parentElement?.remove();
-  options.querySelector("input")?.focus();
-  changed(/** @type {HTMLFormElement} */ (options.form), OPTIONS);
-}
 
 const mayLeave = async () => (await flush()) || confirm("Some changes are not saved. Leave them behind?");
 let isLeaving = false;

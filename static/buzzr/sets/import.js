@@ -1,15 +1,17 @@
 // The import page keeps the file, and sends it with each preview and with the save.
 
-export {};
+import { find } from "../../rooms/dom.js";
 
 const PAUSE_MS = 400;
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const form = /** @type {HTMLFormElement} */ (document.getElementById("import"));
-const [picker, pasted, status, preview] = ["file", "text", "status", "preview"].map((id) =>
-  byId(`import-${id}`),
-);
+/** @type {HTMLFormElement} */
+const form = find("#import");
+/** @type {HTMLInputElement} */
+const picker = find("#import-file");
+/** @type {HTMLTextAreaElement} */
+const pasted = find("#import-text");
+const status = find("#import-status");
+const preview = find("#import-preview");
 
 /** @type {File | undefined} */
 let file;
@@ -48,11 +50,12 @@ async function send(button) {
     if (response.status === 201) return location.assign(response.headers.get("Location") ?? "");
     if (!response.ok || response.redirected) throw new Error(response.statusText);
     const html = await response.text();
-    const focused = document.activeElement?.id;
+    const focused = preview.contains(document.activeElement) ? document.activeElement : null;
     preview.innerHTML = html;
-    status.textContent = byId("import-result")?.textContent ?? "";
+    const result = document.getElementById("import-result");
+    status.textContent = result?.textContent ?? "";
     status.className = "import-announced";
-    if (focused) byId(focused)?.focus();
+    if (focused) (document.getElementById(focused.id) ?? result)?.focus();
   } catch {
     if (signal.aborted) return;
     fail("That did not get through. Check your connection and choose the file again.");
@@ -65,7 +68,7 @@ form.addEventListener("change", ({ target }) => {
     file = picker.files?.[0];
     pasted.value = "";
   }
-  if (target !== pasted && target !== byId("import-title")) send();
+  if (target !== pasted && target !== form.elements.namedItem("title")) send();
 });
 
 // Choosing the same file again, after correcting it, has to count as a change.
@@ -89,7 +92,7 @@ form.addEventListener("submit", (event) => {
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement) || event.target === picker) return;
   event.preventDefault();
-  if (event.target === byId("import-title")) byId("import-save").click();
+  if (event.target.name === "title") find("#import-save").click();
   else send();
 });
 

@@ -11,7 +11,7 @@ document.addEventListener("click", (event) => {
   if (copy) {
     /** @type {HTMLInputElement} */ (document.getElementById(copy)).select();
     // The clipboard API does not exist over plain http.
-    if (document.execCommand("copy")) button.textContent = "Copied";
+    if (document.execCommand("copy")) button.textContent = "✓ Copied";
   }
 });
 

@@ -90,6 +90,18 @@ async def test_a_host_imports_a_spreadsheet_fixes_a_question_adds_a_picture_and_
     await says(ada, "+100 points")
 
 
+async def test_an_ambiguous_key_is_settled_by_keyboard(devices, site):
+    page = await devices.open(site, "/sets/import/")
+    await page.get_by_label("Or paste").fill(
+        "Question,A,B,C,Correct\nTwo and one?,3,1,2,1\nOne and one?,2,3,1,1"
+    )
+    await expect(button(page, "Save 2 questions")).to_be_disabled()
+    await button(page, "The option's number, counted from 1").press("Enter")
+    await expect(page.locator(".import-answers strong")).to_have_text(["✓ 3", "✓ 2"])
+    await expect(page.locator("#import-result")).to_be_focused()
+    await expect(button(page, "Save 2 questions")).to_be_enabled()
+
+
 async def test_a_host_searches_the_lobbys_picker_and_chooses_a_set(devices, site):
     tv, _ = await devices.host(site, "buzzr")
     await tv.locator("#choose-set").click()
@@ -203,12 +215,13 @@ async def test_an_editor_imports_edits_drags_and_publishes(devices, site):
     keyless = PUB_QUIZ.replace(b";B\n", b";\n").replace(b";C\n", b";\n")
     await page.locator("#import-file").set_input_files(file("Thursday.csv", keyless))
     await page.get_by_label("Title").fill("Staff quiz")
-    await photograph(page, "admin-import")
+    await inspect(page, "admin-import")
     await button(page, "Save 2 questions").click()
 
     await button(page, "Save and publish").first.click()
     await expect(page.locator(".messagelist")).to_contain_text("Not published")
     await photograph(page, "admin-set")
+    await accessible(page, but=["empty-table-header"])
     await page.get_by_role("link", name="Round 1, question 1").click()
     first, second = page.locator("#questions-0"), page.locator("#questions-1")
     await first.get_by_label("Answers").fill("Canada")
@@ -217,7 +230,10 @@ async def test_an_editor_imports_edits_drags_and_publishes(devices, site):
     await loaded(first.get_by_role("img"))
     await second.locator("h3").drag_to(first.locator("h3"))
     await expect(second.locator("input._reorder_")).to_have_value("1")
-    await photograph(page, "admin-round")
+    await second.locator(".move-end").press("Enter")
+    await expect(second.locator("input._reorder_")).to_have_value("2")
+    await second.locator(".move-begin").press("Enter")
+    await inspect(page, "admin-round")
     await button(page, "Save").first.click()
 
     await page.get_by_label("Open to all").check()

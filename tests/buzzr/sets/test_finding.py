@@ -63,9 +63,7 @@ def test_a_draw_from_my_sets_leaves_out_repeats_and_unfinished_questions(host):
 def test_the_picker_says_who_may_host_each_set_and_shows_no_question(host):
     ids = [host.owns().pk, published().pk, published(open_to_all=False).pk, host.owns(quiz(Question("Q"))).pk]
     page = host.get("/sets/picker/").text
-    buttons = [
-        page.split(f'data-set-id="{pk}" data-set-title="Rivers"')[1].split("</button>")[0] for pk in ids
-    ]
+    buttons = [page.split(f'data-set-id="{pk}"')[1].split("</button>")[0] for pk in ids]
     for button, says in zip(
         buttons, ["Private to you", "Open to all", "Allowed hosts only", "1 to fix"], strict=True
     ):
