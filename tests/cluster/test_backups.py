@@ -3,12 +3,24 @@ import shutil
 import zipfile
 
 import pytest
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Permission, User
 from django.core.management import CommandError, call_command
 
 from bench.server import Server
-from tests.cluster.parties import PLAN, heist, plan, sqlite_of
+from rooms.models import RoomRecord
+from tests.cluster.parties import PLAN, complaint, heist, plan, sqlite_of
 
+OLDER_RELEASE = """
+from django.core.management import call_command
+from rooms.saving import checkpoint, store
+call_command("migrate", verbosity=0)
+User.objects.create_user("Zoë")
+store.create(checkpoint.Header("collector"))
+Permission.objects.filter(content_type__app_label="trainheist").delete()
+call_command("migrate", "trainheist", "zero", verbosity=0)
+call_command("migrate", "contenttypes", "0001", verbosity=0)
+call_command("backup", {file!r})
+"""
 PUBLISH = "from tests.buzzr.library import publish; print(publish())"
 
 
@@ -62,7 +74,30 @@ def test_a_backup_never_overwrites(transactional_db, tmp_path):
         call_command("backup", tmp_path / "kept")
 
 
-@pytest.mark.parametrize("fault", ["cut short", "another zip", "another version", "not confirmed"])
+def test_a_backup_from_an_older_release_is_migrated(transactional_db, tmp_path):
+    """That release has no Train Heist, and a column that Django has since dropped."""
+    file, old = str(tmp_path / "backup.zip"), Server(tmp_path / "old")
+    old.manage("shell", "-v0", "-c", OLDER_RELEASE.format(file=file))
+    User.objects.create_user("since")
+    call_command("restore", file, yes=True)
+    assert [user.username for user in User.objects.all()] == ["Zoë"]
+    assert Permission.objects.filter(codename="view_replay", content_type__app_label="trainheist").exists()
+    assert RoomRecord.objects.get().journal.count() == 1
+
+
+def test_a_folder_without_a_database_is_not_backed_up(tmp_path):
+    assert "SHINDIG_DATA_DIR" in complaint(tmp_path / "empty", "backup", str(tmp_path))
+    assert not list(tmp_path.glob("*.zip"))
+
+
+MANIFESTS = {
+    "a newer release": '{"migrations": [["rooms", "9999_later"]], "columns": {}}',
+    "other columns": '{"migrations": [["rooms", "0001_initial"]], "columns": {}}',
+    "a damaged manifest": "{",
+}
+
+
+@pytest.mark.parametrize("fault", ["cut short", "another zip", "not confirmed", *MANIFESTS])
 def test_a_restore_that_cannot_go_ahead_changes_nothing(transactional_db, tmp_path, monkeypatch, fault):
     file = tmp_path / "backup.zip"
     call_command("backup", file)
@@ -71,8 +106,8 @@ def test_a_restore_that_cannot_go_ahead_changes_nothing(transactional_db, tmp_pa
         file.write_bytes(file.read_bytes()[:-200])
     elif fault != "not confirmed":
         with zipfile.ZipFile(file, "w") as archive:
-            name = "shindig-backup.json" if fault == "another version" else "holiday.jpg"
-            archive.writestr(name, '{"migrations": [], "columns": {}}')
+            for name in ("shindig-backup.json", "secret-key") if fault in MANIFESTS else ["holiday.jpg"]:
+                archive.writestr(name, MANIFESTS.get(fault, ""))
     monkeypatch.setattr("builtins.input", lambda _: "no" if fault == "not confirmed" else "yes")
     with pytest.raises(CommandError, match=r"Nothing was changed|as it was"):
         call_command("restore", file)

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import Error
 from django.utils import timezone
 
-from config import backups
+from config.backups import archive
 
 
 class Command(BaseCommand):
@@ -30,7 +30,7 @@ class Command(BaseCommand):
                 draft = Path(folder) / "backup"
                 draft.touch(mode=0o600)
                 with draft.open("wb") as target:
-                    backups.write(target)
+                    archive.write(target)
                 draft.rename(file)
         except OSError as error:
             raise CommandError(f"Cannot write {file} ({error.strerror}): choose another place.") from None

@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from django.core.exceptions import SuspiciousFileOperation
 from django.core.management import BaseCommand, CommandError
 from django.db import Error
+from msgspec import DecodeError
 
-from config import backups, startup
+from config import startup
+from config.backups import archive
 
 QUESTION = "This replaces the accounts, question sets and history with the backup's. Type yes to go on: "
 
@@ -21,15 +24,15 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, yes: bool, **options: Any) -> None:
         try:
-            with ZipFile(file) as archive:
+            with ZipFile(file) as backup:
                 startup.migrate()
-                backups.check(archive)
+                archive.check(backup)
                 if not yes and input(QUESTION).strip().lower() != "yes":
                     raise CommandError("Nothing was changed.")
-                new_key = backups.restore(archive)
+                new_key = archive.restore(backup)
         except EOFError:
             raise CommandError("Nothing was changed: add --yes to restore without being asked.") from None
-        except (OSError, BadZipFile, zlib.error, Error) as error:
+        except (OSError, BadZipFile, zlib.error, DecodeError, SuspiciousFileOperation, Error) as error:
             raise CommandError(f"Cannot restore {file} ({error}). The database is as it was.") from None
         self.stdout.write(f"Restored {file}.")
         if new_key:
