@@ -4,7 +4,7 @@ from msgspec import Struct, msgpack
 
 from buzzr.rules import content
 from buzzr.sets import problems
-from buzzr.sets.formats.reading import Choices, Reading, Remark, Unreadable
+from buzzr.sets.formats.reading import Choices, Reading, Unreadable
 from rooms.contract import Refused
 
 PAGE = 50
@@ -44,12 +44,6 @@ def _read(data: bytes, name: str, choices: Choices) -> Reading:
         raise Refused("UNREADABLE", str(error)) from None
 
 
-def _lines(remarks: list[Remark]) -> str:
-    return "\n".join(
-        f"Row {remark.row}: {remark.reason}" if remark.row else remark.reason for remark in remarks
-    )
-
-
 def _obstacle(reading: Reading) -> str:
     if reading.asks:
         return reading.asks[0].question
@@ -82,8 +76,8 @@ def preview(data: bytes, name: str, choices: Choices, page: int) -> Preview:
         pages=pages,
         rows=rows[(page - 1) * PAGE : page * PAGE],
         skipped_count=len(reading.skipped),
-        skipped=_lines(reading.skipped),
-        notes=_lines(reading.notes),
+        skipped="\n".join(map(str, reading.skipped)),
+        notes="\n".join(map(str, reading.notes)),
     )
 
 

@@ -1,5 +1,6 @@
 """From a file's bytes to a reading. What a file is depends on its content, not its name."""
 
+import codecs
 import re
 from itertools import islice
 from pathlib import PureWindowsPath
@@ -14,7 +15,7 @@ from buzzr.sets.formats.cards import is_anki, read_separated
 from buzzr.sets.formats.delimited import has_header
 from buzzr.sets.formats.gift import is_gift, read_gift
 from buzzr.sets.formats.pairs import is_pairs, read_pairs
-from buzzr.sets.formats.reading import MAX_CELLS, MAX_LINES, Choices, Reading, Remark, Unreadable
+from buzzr.sets.formats.reading import ENCODINGS, MAX_CELLS, MAX_LINES, Choices, Reading, Remark, Unreadable
 from buzzr.sets.formats.text import quoted
 from buzzr.sets.formats.trivia import read_trivia
 from buzzr.sets.formats.workbook import check_extent, read_workbook
@@ -32,6 +33,8 @@ def read(data: bytes, name: str = "", choices: Choices | None = None) -> Reading
     choices = choices or Choices()
     if choices.separator and (len(choices.separator) > 20 or set(choices.separator) & set('"\r\n')):
         raise Unreadable("A separator has at most 20 characters, and no quotes or line breaks.")
+    if choices.encoding and choices.encoding not in ENCODINGS:
+        raise Unreadable(f"The encoding must be one of {', '.join(ENCODINGS)}.")
     title = PureWindowsPath(name.encode(errors="replace").decode()).stem.replace("_", " ")
     reading = _read_zip(data, title, choices) if data.startswith(_ZIP) else _read_other(data, title, choices)
     if not (reading.rows or reading.skipped or reading.asks or reading.format == "shindig"):
@@ -74,20 +77,30 @@ def _read_other(data: bytes, title: str, choices: Choices) -> Reading:
     _check_size(data, limits.FILE_BYTES)
     if data.startswith(_XLS):
         return read_workbook(data, title, choices)
+    if data.startswith(b"{\\rtf"):
+        raise Unreadable(_UNKNOWN)
+    encoding = choices.encoding or _encoding_of(data)
+    text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    reading = _read_text(text, title, choices)
+    if word := _NOT_ASCII.search(text):
+        reading.detected.encoding = encoding
+        if not encoding.startswith("utf") or "\ufffd" in text:
+            shown = quoted(text[max(word.start() - 20, 0) : word.end() + 20].replace("\n", " ").strip())
+            name = ENCODINGS.get(encoding, encoding)
+            advice = f"The file was read as {name}. If {shown} looks wrong, choose another encoding."
+            reading.notes.insert(0, Remark(0, advice))
+    return reading
+
+
+def _encoding_of(data: bytes) -> str:
     # Loaded by the process that reads a file, and never by the server.
     import chardet
 
     eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-    encoding = chardet.detect(data, encoding_era=eras, max_bytes=limits.FILE_BYTES)["encoding"]
-    if encoding is None or data.startswith(b"{\\rtf"):
-        raise Unreadable(_UNKNOWN)
-    text = data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-    reading = _read_text(text, title, choices)
-    if not encoding.lower().startswith("utf") and (word := _NOT_ASCII.search(text)):
-        shown = quoted(text[max(word.start() - 20, 0) : word.end() + 20].replace("\n", " ").strip())
-        advice = f"The file was read as {encoding}. If {shown} looks wrong, save it as UTF-8 and try again."
-        reading.notes.insert(0, Remark(0, advice))
-    return reading
+    if found := chardet.detect(data, encoding_era=eras, max_bytes=limits.FILE_BYTES)["encoding"]:
+        return codecs.lookup(found).name.removesuffix("-sig")
+    raise Unreadable(_UNKNOWN)
 
 
 def _read_text(text: str, title: str, choices: Choices) -> Reading:

@@ -48,6 +48,31 @@ KEYS: dict[Key, str] = {
     "letter": "The option's letter",
     "text": "The answer itself",
 }
+# By Python's own name for each.
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp1250": "Central European (Windows-1250)",
+    "iso8859-2": "Central European (ISO-8859-2)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "mac-cyrillic": "Cyrillic (Mac)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_jp": "Japanese (EUC-JP)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+}
 ROLES: dict[Role, str] = {
     "ignore": "Leave out",
     "prompt": "Question",
@@ -91,12 +116,16 @@ class Choices(Struct, omit_defaults=True):
     key: Key | None = None
     # Flash cards: ask the second side, and take the first as the answer.
     swap: bool = False
+    encoding: str | None = None
 
 
 class Remark(Struct):
     # A sheet's row, a text file's line or a JSON file's nth question, from 1. Zero is the whole file.
     row: int
     reason: str
+
+    def __str__(self) -> str:
+        return f"Row {self.row}: {self.reason}" if self.row else self.reason
 
 
 class Ask(Struct):

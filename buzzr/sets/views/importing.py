@@ -16,7 +16,7 @@ from django.urls import reverse
 
 from buzzr.rules import content
 from buzzr.sets import limits, previews, shelves, store, worker
-from buzzr.sets.formats.reading import FORMATS, KEYS, ROLES, Choices
+from buzzr.sets.formats.reading import ENCODINGS, FORMATS, KEYS, ROLES, Choices
 from buzzr.sets.models import MODES, QuestionSet, Shelf
 from buzzr.sets.views.common import number, private
 from rooms.contract import Refused
@@ -74,6 +74,7 @@ def answer(request: HttpRequest, shelf: Callable[[], Shelf | None], editor: str)
         detected=msgspec.json.encode(detected).decode(),
         roles=ROLES,
         keys=KEYS,
+        encodings=ENCODINGS,
         **context,
     )
 
@@ -98,6 +99,7 @@ def _choices(form: QueryDict) -> Choices:
         "separator": "\t" if form.get("separator", "").lower() == TAB else form.get("separator") or None,
         "header": {"yes": True, "no": False}.get(form.get("header", "")),
         "sheet": form.get("sheet"),
+        "encoding": form.get("encoding"),
         "key": form.get("key") or None,
         "swap": "swap" in form,
     }

@@ -170,3 +170,16 @@ def test_export_then_import_is_the_identity(host, stranger, monkeypatch, content
     assert store.with_media(store.load(original), {}) == store.with_media(content, {})
     exported = host.get(f"/sets/{original.pk}/export.zip").content
     assert with_bytes(Import(stranger, exported, "set.zip").save()) == with_bytes(original)
+
+
+def test_a_short_file_that_is_misread_is_put_right_by_choosing_its_encoding(host):
+    page = Import(host, "Question,Answer\nFive?,pět\n".encode("cp1250"))
+    assert "pět" not in page.text
+    assert re.search(r'name="encoding">.*selected', page.text)
+    page.send(encoding="cp1250")
+    assert '<option value="cp1250" selected>' in page.text
+    assert keys(page.save(encoding="cp1250")) == [("Five?", ["pět"])]
+
+
+def test_an_encoding_that_is_not_offered_is_refused(host):
+    assert "The encoding must be one of" in Import(host, SHEET).send(encoding="rot13").text

@@ -11,16 +11,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from buzzr.sets import limits, problems, publishing, store
 from buzzr.sets.formats.cards import NAMED_SEPARATORS
 from buzzr.sets.formats.read import read
-from buzzr.sets.formats.reading import (
-    FORMATS,
-    KEYS,
-    ROLES,
-    Choices,
-    Reading,
-    Remark,
-    Role,
-    Unreadable,
-)
+from buzzr.sets.formats.reading import ENCODINGS, FORMATS, KEYS, ROLES, Choices, Reading, Role, Unreadable
 from rooms.contract import Refused
 
 
@@ -36,10 +27,6 @@ def _separator(name: str) -> str:
     return NAMED_SEPARATORS.get(name, name.replace("\\t", "\t"))
 
 
-def _line(remark: Remark) -> str:
-    return f"Row {remark.row}: {remark.reason}" if remark.row else remark.reason
-
-
 class Command(BaseCommand):
     help = "Import a spreadsheet, flash cards, GIFT, Aiken, trivia JSON or a Shindig export into the library."
     requires_system_checks: list[str] = []
@@ -53,6 +40,7 @@ class Command(BaseCommand):
         add("--separator", type=_separator, help="tab, comma, semicolon or any text, as in --separator=---")
         add("--header", action=BooleanOptionalAction, help="whether the table starts with headings")
         add("--sheet", help="the name of the sheet to read")
+        add("--encoding", choices=list(ENCODINGS), help="the text's encoding, if it is detected wrongly")
         add("--key", choices=list(KEYS), help="the key is a position from 1, one from 0, a letter or text")
         add("--swap", action="store_true", help="ask each card's second side")
         add("--title", help="the set's title, if not the file's name")
@@ -66,7 +54,7 @@ class Command(BaseCommand):
         out = self.stderr if options["json"] else self.stdout
         self.stderr.style_func = None
         for remark in reading.notes:
-            out.write(_line(remark))
+            out.write(str(remark))
         questions = sorted(
             zip(reading.rows, store.questions_of(reading.set), strict=True), key=lambda pair: pair[0]
         )
@@ -89,7 +77,7 @@ class Command(BaseCommand):
                 json.dumps({"questions": listed, "skipped": msgspec.to_builtins(reading.skipped)})
             )
         if not questions:
-            raise CommandError(" ".join(["There is nothing to import.", *map(_line, reading.skipped[:1])]))
+            raise CommandError(" ".join(["There is nothing to import.", *map(str, reading.skipped[:1])]))
 
     def _read(self, path: Path, choices: Choices) -> Reading:
         try:

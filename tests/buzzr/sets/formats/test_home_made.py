@@ -1,8 +1,11 @@
 """Layouts that people make up for themselves."""
 
+import codecs
 import json
 
 import pytest
+
+from buzzr.sets.formats.reading import ENCODINGS
 
 from .files import key, notes, questions, reading
 
@@ -170,3 +173,11 @@ def test_a_sentence_whose_commas_part_heading_words_is_not_a_header(end):
         "Snow?": ["White"],
     }
     assert key("\n".join(f"{prompt}\t{answer}" for prompt, [answer] in cards.items())) == cards
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_chosen_encoding_is_used_and_goes_by_the_name_that_detection_gives(encoding):
+    word = next(word for word in ("é", "ж", "α", "א", "ب", "ก") if word.encode(encoding, "ignore"))
+    result = reading(f"Question,Answer\nWhich?,{word}\n".encode(encoding), encoding=encoding)
+    assert result.set.rounds[0].questions[0].answers == [word]
+    assert result.detected.encoding == codecs.lookup(encoding).name
