@@ -37,13 +37,16 @@ def allowed(user: Any) -> QuerySet[QuestionSet]:
 
 
 def hostable(set_id: str, device: str | None, user: Any) -> QuestionSet:
-    """A host's own draft, or a library set that they are allowed."""
+    """A host's own draft, a library set that they are allowed, or a draw from such sets."""
     if not set_id.isprintable():
         set_id = ""
     for sets in (own(device), allowed(user)):
         if stored := sets.filter(pk=set_id).select_related("edition").first():
             return stored
-    if published().filter(pk=set_id).exists():
+    draw = QuestionSet.objects.filter(pk=set_id, stage=QuestionSet.Stage.DRAW).first()
+    if draw and allowed(user).filter(pk__in=draw.sources).count() == len(draw.sources):
+        return draw
+    if draw or published().filter(pk=set_id).exists():
         raise Refused("SET_RESTRICTED", "That set is only for signed-in hosts whom the admin has allowed.")
     raise not_found()
 
@@ -60,7 +63,7 @@ def readable(set_id: str, device: str | None, user: Any) -> tuple[QuestionSet, c
         stored = hostable(set_id, device, user)
         quiz = store.load(stored.shown)
         # Publishing or deleting may have removed rows while they were being read.
-        if drafts().filter(pk=stored.pk, edition=stored.edition).exists():
+        if QuestionSet.objects.filter(pk=stored.pk, stage=stored.stage, edition=stored.edition).exists():
             return stored, quiz
 
 

@@ -1,4 +1,4 @@
-"""What is swept up, and when. A set that anyone can see never expires."""
+"""What is swept up, and when. A draft or its edition never expires."""
 
 from datetime import timedelta
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from buzzr.sets import store, uploads
+from buzzr.sets import draws, store, uploads
 from buzzr.sets.models import QuestionSet, Shelf, Upload
 
 # Longer than any import, which is all that keeps a set hidden for long.
@@ -21,7 +21,8 @@ def tidy(**_: Any) -> None:
     unfinished = Q(stage=QuestionSet.Stage.HIDDEN, edited__lt=now - HIDDEN_SETS)
     # A draft deleted in the middle of publishing leaves its new edition behind.
     orphaned = Q(stage=QuestionSet.Stage.EDITION, draft=None)
-    for abandoned in QuestionSet.objects.filter(unfinished | orphaned):
+    drawn = Q(stage=QuestionSet.Stage.DRAW, edited__lt=now - draws.RESTRICTED_KEPT_FOR)
+    for abandoned in QuestionSet.objects.filter(unfinished | orphaned | drawn):
         store.delete(abandoned)
 
     Upload.objects.filter(uploads.IN_USE, unused_since__isnull=False).update(unused_since=None)

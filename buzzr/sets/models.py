@@ -5,6 +5,7 @@
 | hidden  | being written in batches, or waiting to be swept up | nobody                              |
 | draft   | the copy that is edited                             | its shelf's devices, or the editors |
 | edition | a frozen copy of a library draft, made to publish   | hosts whom the draft lets in        |
+| draw    | random questions from restricted library sets       | hosts whom all of those let in      |
 
 A host's own set has no editions: a match copies the draft.
 """
@@ -100,6 +101,7 @@ class QuestionSet(models.Model):
         HIDDEN = "hidden"
         DRAFT = "draft"
         EDITION = "edition"
+        DRAW = "draw"
 
     id = models.SlugField(max_length=100, primary_key=True, default=new_set_id, editable=False)
     stage = models.CharField(max_length=8, choices=Stage, default=Stage.DRAFT, editable=False)
@@ -118,6 +120,8 @@ class QuestionSet(models.Model):
     )
     allowed_users = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
     allowed_groups = models.ManyToManyField("auth.Group", blank=True, related_name="+")
+    # The ids of the restricted sets that a draw took from. Unlike a relation, it outlasts their deletion.
+    sources = models.JSONField(default=list, editable=False)
 
     # `store.touch` keeps these up to date. An edition keeps the time of the draft that it copies.
     edited = models.DateTimeField(default=timezone.now, editable=False)

@@ -139,10 +139,12 @@ def save_copy(quiz: content.QuestionSet, shelf: Shelf | None = None, **fields: A
     return _save_draft(quiz, shelf, **fields)
 
 
-def _save_draft(quiz: content.QuestionSet, shelf: Shelf | None, **fields: Any) -> QuestionSet:
+def _save_draft(
+    quiz: content.QuestionSet, shelf: Shelf | None, stage: str = Stage.DRAFT, **fields: Any
+) -> QuestionSet:
     with hidden_copy(quiz, shelf, **fields) as stored:
         # Counted now, or the host's list would have to load each new set.
-        stored.stage, stored.problem_count = Stage.DRAFT, len(problems.in_set(quiz, uploads.exists))
+        stored.stage, stored.problem_count = stage, len(problems.in_set(quiz, uploads.exists))
         stored.save(update_fields=["stage", "problem_count"])
     return stored
 

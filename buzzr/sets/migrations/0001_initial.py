@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
             name='QuestionSet',
             fields=[
                 ('id', models.SlugField(default=buzzr.sets.models.new_set_id, editable=False, max_length=100, primary_key=True, serialize=False)),
-                ('stage', models.CharField(choices=[('hidden', 'Hidden'), ('draft', 'Draft'), ('edition', 'Edition')], default='draft', editable=False, max_length=8)),
+                ('stage', models.CharField(choices=[('hidden', 'Hidden'), ('draft', 'Draft'), ('edition', 'Edition'), ('draw', 'Draw')], default='draft', editable=False, max_length=8)),
                 ('title', models.CharField(max_length=200)),
                 ('description', models.TextField(blank=True, max_length=10000)),
                 ('subject', models.CharField(blank=True, max_length=200)),
@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ('ages', models.CharField(blank=True, choices=[('children', 'Children'), ('teens', 'Teens'), ('adults', 'Adults'), ('family', 'Family')], max_length=8)),
                 ('open_to_all', models.BooleanField(default=False, help_text='Anyone can then host it, copy it and read its answers, players included.')),
                 ('edited', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('sources', models.JSONField(default=list, editable=False)),
                 ('question_count', models.PositiveIntegerField(default=0, editable=False, verbose_name='questions')),
                 ('modes', models.CharField(blank=True, editable=False, max_length=64)),
                 ('size', models.PositiveBigIntegerField(default=0, editable=False)),

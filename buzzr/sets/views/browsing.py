@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from buzzr.sets import access, finding, limits, quota, shelves, store
+from buzzr.sets import access, draws, finding, limits, quota, shelves, store
 from buzzr.sets.forms import DrawForm
 from buzzr.sets.models import AGES, DIFFICULTIES, MODES, QuestionSet
 from buzzr.sets.views.common import number, private, require_valid
@@ -17,6 +17,7 @@ from rooms.identity.devices import device_of
 
 SETS_A_PAGE = 24
 HITS_A_PAGE = 20
+MOST_SUBJECTS = 500
 FILTERS = {"mode": "modes__contains", "subject": "subject", "difficulty": "difficulty", "ages": "ages"}
 
 
@@ -35,7 +36,7 @@ def _library(request: HttpRequest) -> dict[str, Any]:
     editions = QuestionSet.objects.filter(stage=QuestionSet.Stage.EDITION).exclude(subject="")
     subjects = editions.order_by("subject").values_list("subject", flat=True).distinct()
     menus = [
-        ("subject", "Any subject", {subject: subject for subject in subjects[: finding.MOST_CATEGORIES]}),
+        ("subject", "Any subject", {subject: subject for subject in subjects[:MOST_SUBJECTS]}),
         ("mode", "Any mode", MODES),
         ("difficulty", "Any difficulty", DIFFICULTIES),
         ("ages", "Any age", AGES),
@@ -99,11 +100,18 @@ def draw(request: HttpRequest) -> HttpResponse:
     from_own = request.GET.get("from") == "own"
     sets: QuerySet[Any] = access.own(device) if from_own else access.allowed(request.user).values("edition")
     if request.method != "POST":
-        context = {"categories": finding.categories(sets), "from_own": from_own, "most": limits.DRAW}
+        context = {"categories": draws.categories(sets), "from_own": from_own, "most": limits.DRAW}
         return render(request, "buzzr/sets/draw.html", context)
     require_valid(form := DrawForm(request.POST))
     wanted = form.cleaned_data["count"]
-    drawn = store.save_copy(finding.draw(sets, form.cleaned_data["categories"], wanted), shelves.home(device))
+    drawn = draws.draw(sets, form.cleaned_data["categories"], wanted, device)
     if drawn.question_count < wanted:
         messages.info(request, f"You asked for {wanted}, and those categories have {drawn.question_count}.")
-    return redirect("sets:edit", drawn.pk)
+    if drawn.shelf_id:
+        return redirect("sets:edit", drawn.pk)
+    messages.info(
+        request,
+        "This draw has questions for allowed hosts only, so it can be played and printed but is not one of "
+        f"your sets. It stays at this address for {draws.RESTRICTED_KEPT_FOR.days} days.",
+    )
+    return redirect("sets:detail", drawn.pk)

@@ -1,7 +1,14 @@
+from datetime import timedelta
+
 import pytest
+from django.contrib.auth.models import User
+from django.utils import timezone
 
 from buzzr.rules.content import Question
-from buzzr.sets import access, finding, store
+from buzzr.sets import access, finding, publishing, store
+from buzzr.sets.models import QuestionSet
+from rooms.housekeeping import tidy
+from tests.buzzr.quiz import refused
 from tests.buzzr.sets.making import numbered, prompts, published, quiz
 
 
@@ -102,3 +109,46 @@ def test_a_category_from_a_cell_of_two_lines_can_be_drawn_from(host):
     host.owns(quiz(Question("Longest?", ["Nile"], category="Rivers\nand lakes ")))
     response = host.post("/sets/draw/?from=own", {"count": 1, "categories": "Rivers\r\nand lakes "})
     assert (response.status_code, access.own(host.device).count()) == (302, 2)
+
+
+@pytest.fixture
+def exam(host):
+    """A restricted set, which the host is allowed, and the id of a draw from the library."""
+    published(quiz(Question("Open river?", ["Nile"])))
+    draft = published(quiz(Question("Exam river?", ["Volga"])), open_to_all=False)
+    host.force_login(user := User.objects.create_user("teacher"))
+    draft.allowed_users.add(user)
+    return draft, host.post("/sets/draw/", {"count": 5}, follow=True).context["set"].pk
+
+
+def test_a_draw_from_a_restricted_set_is_played_and_printed_but_never_owned(host, stranger, exam):
+    _, drawn = exam
+    assert len(access.playable_set(drawn, host.starter).rounds[0].questions) == 2
+    assert "Volga" in host.get(f"/sets/{drawn}/print/").text
+    refusals = [
+        host.get(f"/sets/{drawn}/edit/"),
+        host.get(f"/sets/{drawn}/export.zip"),
+        host.post(f"/sets/{drawn}/copy/"),
+        stranger.get(f"/sets/{drawn}/print/"),
+    ]
+    assert [response.status_code for response in refusals] == [404, 403, 403, 403]
+    assert not access.own(host.device)
+
+
+@pytest.mark.parametrize(
+    "withdraw", [lambda draft: draft.allowed_users.clear(), publishing.unpublish, store.delete]
+)
+def test_a_draw_is_lost_with_the_permission_that_it_needed(host, exam, withdraw):
+    draft, drawn = exam
+    withdraw(draft)
+    assert host.get(f"/sets/{drawn}/print/").status_code == 403
+    with refused("SET_RESTRICTED"):
+        access.playable_set(drawn, host.starter)
+
+
+@pytest.mark.parametrize(("days", "status"), [(29, 200), (31, 404)])
+def test_a_restricted_draw_expires(host, exam, days, status):
+    _, drawn = exam
+    QuestionSet.objects.update(edited=timezone.now() - timedelta(days=days))
+    tidy.send(None)
+    assert host.get(f"/sets/{drawn}/").status_code == status
