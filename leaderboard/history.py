@@ -53,10 +53,10 @@ def ratings_of(stat: Stat) -> list[tuple[datetime, int]]:
     return points[::-1]
 
 
-def replay_of(match: Match, *, played: bool = False) -> str | None:
-    """A replay shows names as they were, so strangers get it only while those are all still public."""
+def replay_of(match: Match) -> str | None:
     replay_url = getattr(games.installed().get(match.game), "replay_url", None)
-    if not replay_url:
-        return None
-    unchanged = match.results.filter(PUBLIC).exclude(player__renamed_at__gte=match.ended_at)
-    return replay_url(match.key) if played or unchanged.count() == match.people else None
+    return replay_url(match.key) if replay_url else None
+
+
+def public_names(match_id: str, **_: object) -> dict[int, str]:
+    return dict(public_results().filter(match__key=match_id).values_list("place", "player__name"))

@@ -66,8 +66,7 @@ def player(request: HttpRequest, pk: int) -> HttpResponse:
         "charted": charted,
         "chart": charted and chart.of(charted),
         "recent": [
-            (result, history.replay_of(result.match, played=is_own))
-            for result in history.results_of(found)[:RECENT_MATCHES]
+            (result, history.replay_of(result.match)) for result in history.results_of(found)[:RECENT_MATCHES]
         ],
     }
     return render(request, "leaderboard/player.html", context)
@@ -83,6 +82,6 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
         "match": found,
         "own": own,
         "results": history.public_results().filter(match=found),
-        "replay": history.replay_of(found, played=bool(own)),
+        "replay": history.replay_of(found),
     }
     return render(request, "leaderboard/match.html", context)

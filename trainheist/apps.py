@@ -23,13 +23,12 @@ class TrainHeist(games.Game):
     quick_play_seats = 4
 
     def ready(self) -> None:
-        from trainheist.models import store_replay
+        from trainheist import replays
 
-        match_ended.connect(store_replay)
+        match_ended.connect(replays.store)
 
     def policy(self, settings: Any) -> Policy:
         return POLICY
 
-    def replay_url(self, match_id: str) -> str | None:
-        stored = self.get_model("Replay")._default_manager.filter(pk=match_id).exists()
-        return reverse("trainheist:replay", args=[match_id]) if stored else None
+    def replay_url(self, match_id: str) -> str:
+        return reverse("trainheist:replay", args=[match_id])

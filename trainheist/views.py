@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from rooms.contract import Refused
+from trainheist import replays
 from trainheist.models import Replay
 from trainheist.rules.cards import checked_plan, hand
 from trainheist.rules.ghosts import previews
@@ -20,7 +21,7 @@ from trainheist.rules.rounds import Step
 def replay(request: HttpRequest, match_id: str) -> HttpResponse:
     stored = get_object_or_404(Replay, pk=match_id)
     record = msgspec.convert(stored.record, Record)
-    story = _story(stored.names, set_up(record.players), steps_of(record))
+    story = _story(replays.names_in(stored), set_up(record.players), steps_of(record))
     return render(request, "trainheist/replay.html", {"story": story})
 
 

@@ -5,7 +5,6 @@ from django.test import Client
 
 from leaderboard import history
 from leaderboard.models import Match, Player, Result
-from rooms import games
 from rooms.identity.devices import COOKIE
 from tests.leaderboard.matches import board, browser, column, play, player
 
@@ -120,16 +119,11 @@ def test_the_chart_has_the_rating_after_each_rated_match(ada):
     assert ", ".join(map(str, [1000, *seen])) in browser("Cy").get(f"/players/{ada.pk}/").text
 
 
-@pytest.mark.parametrize("do", ["hide", "rename", "delete"])
-def test_strangers_get_a_replay_only_while_its_names_are_public(client, monkeypatch, do):
-    monkeypatch.setattr(games.installed()["trainheist"], "replay_url", lambda key: f"/replay/{key}/")
-    replay = f"/replay/{play({'Ada': 5, 'Bo': 3}, 'trainheist').id}/"
-    profile, match = f"/players/{player('Ada').pk}/", Match.objects.get().pk
-    paths = [profile, f"/matches/{match}/", f"/api/matches/{match}/"]
-    assert all(replay in client.get(path).text for path in paths)
-    change(player("Bo"), do, name="Bob")
-    assert not any(replay in client.get(path).text for path in paths)
-    assert replay in browser("Ada").get(profile).text
+def test_a_profile_and_a_match_link_to_the_replay(client):
+    replay = f"/trainheist/replays/{play({'Ada': 5, 'Bo': 3}, 'trainheist').id}/"
+    match = Match.objects.get().pk
+    for path in (f"/players/{player('Ada').pk}/", f"/matches/{match}/", f"/api/matches/{match}/"):
+        assert replay in client.get(path).text
 
 
 def test_a_bad_parameter_on_the_board_page_is_named(client):

@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('match_id', models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ('ended_at', models.DateTimeField()),
-                ('names', models.JSONField()),
+                ('cast', models.JSONField()),
                 ('record', models.JSONField()),
             ],
         ),

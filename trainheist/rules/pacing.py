@@ -37,7 +37,7 @@ LOG_LINES = 25
 def start(settings: Settings, seats: Sequence[Entrant], seed: int) -> Match:
     random = Random(seed)
     count = len(seats)
-    players = [Player(entrant) for entrant in random.sample(seats, count)]
+    players = [Player(entrant, entrant.bot) for entrant in random.sample(seats, count)]
     record = Record(count, random.sample(BAG_VALUES, CARS[count]), settings.horse)
     return Match(settings, seed, players, record, set_up(count))
 

@@ -37,6 +37,7 @@ class Next(Action, kw_only=True):
 
 class Player(Struct):
     entrant: Entrant
+    began_as_bot: bool
     presence: Presence = "here"
     dropped_ms: int = 0
     ready: bool = False
