@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from leaderboard import changes, search
+from leaderboard import changes, links, search
 from leaderboard.models import Match, Player
 from rooms.contract import Refused
 
@@ -93,7 +93,7 @@ class PlayerAdmin(HistoryAdmin):
             changes.rename(Player.objects.get(pk=edited.pk), edited.name)
         if device := form.cleaned_data["move_to"]:
             changes.move(Player.objects.get(pk=edited.pk), device)
-            changes.replace_link(edited)
+            links.replace(edited)
         if "banned" in form.changed_data:
             changes.update([edited.pk], banned=edited.banned)
 

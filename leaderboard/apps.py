@@ -7,9 +7,12 @@ class LeaderboardConfig(AppConfig):
     name = "leaderboard"
 
     def ready(self) -> None:
-        from leaderboard.changes import apply_filter
-        from leaderboard.recording import record
+        from leaderboard import history, recording, screening
+        from rooms.housekeeping import tidy
+        from rooms.identity.profiles import names_wanted
         from rooms.moderation.name_filter import filter_changed
 
-        match_ended.connect(record)
-        filter_changed.connect(apply_filter)
+        match_ended.connect(recording.record)
+        names_wanted.connect(history.public_names)
+        filter_changed.connect(screening.start)
+        tidy.connect(screening.resume)

@@ -4,17 +4,12 @@ from collections.abc import Collection
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.core import signing
-from django.db.models import F
-from django.utils import timezone
 
 from leaderboard import storage, totals
 from leaderboard.models import Match, Player, Result
 from rooms.contract import Refused
 from rooms.identity import names
 from rooms.moderation import name_filter
-
-_SIGNER_SALT = "leaderboard.link"
 
 
 def allowed_name(player: Player, typed: str) -> str:
@@ -27,25 +22,17 @@ def allowed_name(player: Player, typed: str) -> str:
 
 
 def rename(player: Player, typed: str) -> None:
-    with storage.exclusive():
+    # A refusal must leave the caller's transaction usable.
+    with storage.exclusive(savepoint=True):
         name = allowed_name(player, typed)
         if name != player.name:
-            fields = {"name": name, "name_key": names.key(name), "filtered": False}
-            update([player.pk], **fields, renamed_at=timezone.now())
+            update([player.pk], name=name, name_key=names.key(name), filtered=False)
 
 
 def update(player_ids: Collection[int], **fields: object) -> None:
     with storage.exclusive():
         Player.objects.filter(pk__in=player_ids).update(**fields)
         totals.recount(player_ids)
-
-
-def apply_filter(**_: object) -> None:
-    """Hide the names that the filter now catches, and show those that it no longer does."""
-    for batch in totals.players_in_batches("name", "filtered"):
-        for verdict in (True, False):
-            if turned := [pk for pk, name, was in batch if was != verdict == name_filter.is_offensive(name)]:
-                update(turned, filtered=verdict)
 
 
 def delete(player: Player) -> None:
@@ -67,8 +54,6 @@ def move(player: Player, device: str) -> None:
             twin.results.exclude(match__in=player.results.values("match")).update(player=player)
             delete(twin)
             kept = {reason: True for reason in ("hidden", "banned") if getattr(twin, reason)}
-            if twin.renamed_at:
-                kept["renamed_at"] = max(twin.renamed_at, player.renamed_at or twin.renamed_at)
         update([player.pk], device=device, **kept)
 
 
@@ -76,20 +61,3 @@ def set_void(match: Match, *, void: bool) -> None:
     with storage.exclusive():
         Match.objects.filter(pk=match.pk).update(void=void)
         totals.recount(list(Result.objects.filter(match=match).values_list("player", flat=True)))
-
-
-def secret_of(player: Player) -> str:
-    """For the private link. It is signed, so the database holds nothing that opens a profile."""
-    return signing.Signer(salt=_SIGNER_SALT, sep=".").sign(f"{player.pk}-{player.link_number}")
-
-
-def player_with(secret: str) -> Player | None:
-    try:
-        pk, link_number = signing.Signer(salt=_SIGNER_SALT, sep=".").unsign(secret).split("-")
-    except signing.BadSignature:
-        return None
-    return Player.objects.filter(pk=pk, link_number=link_number).first()
-
-
-def replace_link(player: Player) -> None:
-    Player.objects.filter(pk=player.pk).update(link_number=F("link_number") + 1)

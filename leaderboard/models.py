@@ -28,7 +28,6 @@ class Player(models.Model):
     hidden = models.BooleanField("hidden by themselves", db_default=False)
     banned = models.BooleanField("hidden by an admin", db_default=False)
     filtered = models.BooleanField("hidden by the name filter", db_default=False)
-    renamed_at = models.DateTimeField(null=True)
     # Part of the private link, so that raising it withdraws the old one.
     link_number = models.PositiveIntegerField(db_default=0)
 
@@ -77,7 +76,7 @@ class Match(models.Model):
 class Result(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="results", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="results", db_index=False)
-    # From 0, among the people. Unlike a rank it is never shared.
+    # As in `rooms.identity.profiles.places`. Unlike a rank it is never shared.
     place = models.PositiveIntegerField()
     rank = models.PositiveIntegerField()
     score = models.BigIntegerField()
@@ -164,3 +163,14 @@ class NameStart(models.Model):
 
     def __str__(self) -> str:
         return bytes(self.text).decode()
+
+
+class Screening(models.Model):
+    """An unfinished pass of the name filter over every player. There is at most one."""
+
+    # A player's id.
+    done_up_to = models.BigIntegerField()
+    moved_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Screened up to player {self.done_up_to}"

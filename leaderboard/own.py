@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from leaderboard import changes
+from leaderboard import changes, links
 from leaderboard.models import OVERALL, Player, Stat
 from leaderboard.pages import message
 from rooms import addresses
@@ -38,7 +38,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             return _change(request, player)
         except Refused as refusal:
             error = refusal.message
-    path = reverse("leaderboard:take", args=[changes.secret_of(player)])
+    path = reverse("leaderboard:take", args=[links.secret_of(player)])
     origins = addresses.origins(request.scheme or "http", request.get_host())
     link = origins[0] + path if origins else request.build_absolute_uri(path)
     context = {
@@ -63,7 +63,7 @@ def _change(request: HttpRequest, player: Player) -> HttpResponse:
             changes.update([player.pk], hidden=False)
             messages.success(request, "You are no longer hiding.")
         case "replace":
-            changes.replace_link(player)
+            links.replace(player)
             messages.success(request, "You have a new private link. The old one no longer works.")
         case "delete":
             changes.delete(player)
@@ -75,7 +75,7 @@ def _change(request: HttpRequest, player: Player) -> HttpResponse:
 @never_cache
 def take(request: HttpRequest, secret: str) -> HttpResponse:
     """Fetching the link changes nothing, because chat apps fetch links to preview them."""
-    if not (player := changes.player_with(secret)):
+    if not (player := links.player_with(secret)):
         return message(request, "That link does not work", "It may be cut short, or have been replaced.")
     device = device_of(request)
     if player.device == device:

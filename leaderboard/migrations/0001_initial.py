@@ -31,6 +31,14 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Screening',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('done_up_to', models.BigIntegerField()),
+                ('moved_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Player',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -40,7 +48,6 @@ class Migration(migrations.Migration):
                 ('hidden', models.BooleanField(db_default=False, verbose_name='hidden by themselves')),
                 ('banned', models.BooleanField(db_default=False, verbose_name='hidden by an admin')),
                 ('filtered', models.BooleanField(db_default=False, verbose_name='hidden by the name filter')),
-                ('renamed_at', models.DateTimeField(null=True)),
                 ('link_number', models.PositiveIntegerField(db_default=0)),
             ],
             options={

@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.core.management import call_command
 
-from leaderboard import changes
+from leaderboard import changes, links
 from leaderboard.models import Match, NameStart, Player, Stat, Tally
 from rooms.identity import tokens
 from rooms.moderation.models import BlockedWord
@@ -46,7 +46,7 @@ def test_an_admin_moves_a_player_by_the_code_that_the_browser_shows(admin_client
     edit(admin_client, ada, move_to=f" {code} ")
     play({"Ada@new": 2})
     assert column("total_score") == {"Ada": 4}
-    assert changes.player_with(changes.secret_of(ada)) is None
+    assert links.player_with(links.secret_of(ada)) is None
 
 
 def test_the_name_filter_hides_old_and_new_players_until_it_changes(django_capture_on_commit_callbacks):
