@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db import connection
 
 from leaderboard import ratings, search, storage, totals
-from leaderboard.models import GAINS, OVERALL, Match, Player, Result
+from leaderboard.models import GAINS, OVERALL, Player, Result
 from leaderboard.pacing import giving_way
 from leaderboard.ratings import Evidence
 from leaderboard.totals import Totals
@@ -34,21 +34,23 @@ def record(result: MatchResult, **_: Any) -> None:
         if placing.device:
             people.setdefault((placing.device, names.key(placing.name)), placing)
     with storage.exclusive():
-        if Match.objects.filter(key=result.id).exists():
-            return
-        match = Match.objects.create(
-            key=result.id,
-            game=result.game,
-            outcome=result.outcome,
-            ended_at=result.ended_at,
-            duration_ms=result.duration_ms,
-            people=len(people),
-            bots=sum(placing.bot for placing in result.placings),
-        )
-        if people:
+        match_id = _new_match(result, len(people))
+        if match_id and people:
             # Beating only bots, or drawing at nothing with everybody, is no win.
             contested = len(people) > 1 and any(one.rank > 1 or one.score for one in result.placings)
-            _add(match, list(people.values()), _players(people), contested=contested)
+            _add(match_id, result.game, list(people.values()), _players(people), contested=contested)
+
+
+def _new_match(result: MatchResult, people: int) -> int | None:
+    """Its id, unless it is there already."""
+    ended_at = connection.ops.adapt_datetimefield_value(result.ended_at)
+    bots = sum(placing.bot for placing in result.placings)
+    added = storage.fetch(
+        "INSERT INTO leaderboard_match (key, game, outcome, ended_at, duration_ms, people, bots, void) "
+        "VALUES (%s, %s, %s, %s, %s, %s, %s, false) ON CONFLICT (key) DO NOTHING RETURNING id",
+        [result.id, result.game, result.outcome, ended_at, result.duration_ms, people, bots],
+    )
+    return added[0][0] if added else None
 
 
 def _players(people: dict[Identity, Placing]) -> list[Known]:
@@ -72,25 +74,24 @@ def _players(people: dict[Identity, Placing]) -> list[Known]:
 
 
 def _known(identities: Collection[Identity]) -> dict[Identity, Known]:
-    rows = Player.objects.filter(device__in={device for device, _ in identities}).values_list(
-        "device", "name_key", "pk", "name", "hidden", "banned", "filtered"
-    )
+    columns = ["device", "name_key", "id", "name", "hidden", "banned", "filtered"]
+    rows = storage.select(Player, columns, "device", {device for device, _ in identities})
     return {(device, key): Known(pk, name, not any(reasons)) for device, key, pk, name, *reasons in rows}
 
 
-def _add(match: Match, people: list[Placing], players: list[Known], *, contested: bool) -> None:
-    ids, games, nothing = [player.pk for player in players], (match.game, OVERALL), Totals()
-    before = totals.load(Q(player__in=ids, game__in=games))
+def _add(match_id: int, label: str, people: list[Placing], players: list[Known], *, contested: bool) -> None:
+    ids, games, nothing = [player.pk for player in players], (label, OVERALL), Totals()
+    before = {(pk, game): so_far for (pk, game), so_far in totals.load(ids).items() if game in games}
     ranks, devices = [one.rank for one in people], [one.device or "" for one in people]
-    in_game, overall = (
-        ratings.gains([before.get((pk, game), nothing).evidence for pk in ids], ranks, devices)
-        for game in games
-    )
+    fields = [tuple(before.get((pk, game), nothing).evidence for pk in ids) for game in games]
+    # The two are the same among people who have played only this game.
+    gained = {field: ratings.gains(field, ranks, devices) for field in set(fields)}
+    in_game, overall = (gained[field] for field in fields)
     results, after, newcomers = [], {}, {}
     for place, (placing, (pk, _, public)) in enumerate(giving_way(zip(people, players, strict=True))):
         won, gains = contested and placing.rank == 1, (in_game[place], overall[place])
         moved = [number for gain in gains for number in gain or Evidence()]
-        results.append((match.pk, pk, place, placing.rank, placing.credit, won, any(gains), *moved))
+        results.append((match_id, pk, place, placing.rank, placing.credit, won, any(gains), *moved))
         if not (words := before.get((pk, OVERALL), nothing).words):
             words = newcomers[pk] = search.words(placing.name)
         for game, gain in zip(games, gains, strict=True):

@@ -2,9 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any, NamedTuple
-
-from django.db.models import Q
+from typing import NamedTuple
 
 from leaderboard import search, storage, tallies
 from leaderboard.models import GAINS, MEASURES, OVERALL, NameStart, Player, Result, Stat, Tally
@@ -51,8 +49,8 @@ class Totals(NamedTuple):
 Sheet = Mapping[tuple[int, str], Totals]
 
 
-def load(which: Q) -> Sheet:
-    rows = Stat.objects.filter(which).values_list("player", "game", *Totals._fields)
+def load(player_ids: Collection[int]) -> Sheet:
+    rows = storage.select(Stat, ["player_id", "game", *Totals._fields], "player_id", player_ids)
     return {row[:2]: Totals._make(row[2:]) for row in giving_way(rows)}
 
 
@@ -94,23 +92,17 @@ def recount(player_ids: Collection[int]) -> None:
                 board = game if players[pk].public else None
                 so_far = after.get((pk, game), Totals())
                 after[pk, game] = so_far.after(board, words_of[pk], score, won, gain if rated else None)
-        save(load(Q(player__in=player_ids)), after)
+        save(load(player_ids), after)
         NameStart.objects.filter(player__in=player_ids).delete()
         search.index(words_of)
 
 
-def players_in_batches(*fields: str) -> Iterator[list[tuple[Any, ...]]]:
-    """Each player's id and these fields, few enough at a time that a transaction on them is short."""
-    rows, last = Player.objects.order_by("pk").values_list("pk", *fields), 0
-    while batch := list(rows.filter(pk__gt=last)[:BATCH]):
-        last = batch[-1][0]
-        yield batch
-
-
 def rebuild() -> Iterator[int]:
     """Recount everyone, in short transactions so that games can go on. Yields each batch's size."""
-    for batch in players_in_batches():
-        recount([pk for (pk,) in batch])
+    ids, last = Player.objects.order_by("pk").values_list("pk", flat=True), 0
+    while batch := list(ids.filter(pk__gt=last)[:BATCH]):
+        recount(batch)
+        last = batch[-1]
         yield len(batch)
     boards = Stat.objects.exclude(board=None).values_list("board").union(Tally.objects.values_list("board"))
     for (board,) in list(boards):
