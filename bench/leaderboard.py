@@ -55,7 +55,8 @@ def _shell(server: Server, code: str) -> str:
 
 def _time_ms(server: Server, path: str) -> float:
     began = clock_ms()
-    status, content = server.fetch(path)
+    # A query that was never asked before cannot be answered from memory.
+    status, content = server.fetch(f"{path}{'&' if '?' in path else '?'}asked={began}")
     if status != 200:
         raise RuntimeError(f"{path} answered {status}: {content[:300]!r}")
     return clock_ms() - began

@@ -37,6 +37,8 @@ def seed(scale: int) -> tuple[str, str, dict[str, Request]]:
     browser.force_login(User.objects.create_superuser(f"admin{scale}"), "config.passwords.Backend")
     requests = _rooms() | _sets(author, device, scale) | _results(author, device, scale)
     requests |= _history(author, scale)
+    # Loading the URLs takes some models out of the admin.
+    requests["admin_home"] = reverse("admin:index"), None
     for model in admin.site._registry:
         label = f"{model._meta.app_label}_{model._meta.model_name}"
         requests[f"admin_{label}_list"] = reverse(f"admin:{label}_changelist"), None

@@ -17,6 +17,7 @@ from config import assets, logs, startup
 from config.gate import Gate
 from config.http import Handler
 from config.routing import sockets
+from leaderboard.api.repeats import Repeats
 from rooms import registry
 
 
@@ -52,5 +53,5 @@ assets.collect_if_stale()
 if "daphne.server" in sys.modules:
     follow_daphne()
 application = ProtocolTypeRouter(
-    {"http": Gate(Handler()), "websocket": Gate(sockets()), "lifespan": lifespan}
+    {"http": Gate(Repeats(Handler())), "websocket": Gate(sockets()), "lifespan": lifespan}
 )
