@@ -16,7 +16,6 @@ from django.urls import reverse
 
 from config.passwords import from_loopback
 from config.secret import stored_secret
-from rooms import addresses
 
 TOKEN_FILE = "first-admin-token"
 
@@ -29,7 +28,7 @@ def link() -> str | None:
 
 
 def create(request: HttpRequest, token: str) -> HttpResponse:
-    if not _from_this_machine(request):
+    if not from_loopback(request):
         message = "This link works only in a browser on the machine that runs Shindig, at localhost."
         return render(request, "message.html", {"title": "Not from here", "message": message}, status=403)
     with transaction.atomic():
@@ -44,8 +43,3 @@ def create(request: HttpRequest, token: str) -> HttpResponse:
     (settings.DATA_DIR / TOKEN_FILE).unlink()
     auth.login(request, admin, backend="config.passwords.Backend")
     return redirect("admin:index")
-
-
-def _from_this_machine(request: HttpRequest) -> bool:
-    """A proxy that adds no header still passes on the site's name."""
-    return from_loopback(request) and addresses.is_loopback(addresses.name_in(request.get_host()))

@@ -14,9 +14,12 @@ PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarde
 
 
 def from_loopback(request: HttpRequest) -> bool:
-    """A proxy on this machine connects from loopback too, but says that it is one."""
-    direct = not any(header in request.headers for header in PROXY_HEADERS)
-    return direct and addresses.is_loopback(request.META.get("REMOTE_ADDR", ""))
+    """A proxy or a tunnel connects from loopback too, but adds a header or passes on the site's name."""
+    return (
+        not any(header in request.headers for header in PROXY_HEADERS)
+        and addresses.is_loopback(request.META.get("REMOTE_ADDR", ""))
+        and addresses.is_loopback(addresses.name_in(request.get_host()))
+    )
 
 
 def is_private(request: HttpRequest) -> bool:

@@ -1,7 +1,9 @@
 import math
 import os
+from functools import partialmethod
 
 import pytest
+from django.test import RequestFactory
 
 pytest_plugins = ["tests.support.servers", "tests.support.browser"]
 
@@ -13,6 +15,14 @@ def default_name_filter(monkeypatch):
 
     monkeypatch.setattr(name_filter._Cache, "pattern", name_filter._compile(defaults.WORDS))
     monkeypatch.setattr(name_filter._Cache, "fresh_until", math.inf)
+
+
+@pytest.fixture(autouse=True)
+def requests_come_by_localhost(monkeypatch):
+    """Over plain http, the admin opens by no other name."""
+    monkeypatch.setattr(
+        RequestFactory, "__init__", partialmethod(RequestFactory.__init__, SERVER_NAME="localhost")
+    )
 
 
 def pytest_sessionfinish(session):

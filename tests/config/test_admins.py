@@ -8,6 +8,11 @@ PASSWORD = "a-long-lantern-42"
 FORM = {"username": "root", "password1": PASSWORD, "password2": PASSWORD}
 LOGIN = {"username": "root", "password": PASSWORD}
 HERE = {"HTTP_HOST": "localhost:8000"}
+ELSEWHERE = {
+    "the Wi-Fi": HERE | {"REMOTE_ADDR": "192.168.1.30"},
+    "a proxy": HERE | {"HTTP_X_FORWARDED_FOR": "127.0.0.1"},
+    "a tunnel": {"HTTP_HOST": "play.example.org"},
+}
 
 pytestmark = pytest.mark.django_db
 
@@ -25,22 +30,15 @@ def test_the_link_creates_the_admin_once(client):
     assert client.post(link, FORM | {"username": "second"}, **HERE).status_code == 404
 
 
-@pytest.mark.parametrize(
-    "route",
-    [
-        HERE | {"REMOTE_ADDR": "192.168.1.30"},
-        HERE | {"HTTP_X_FORWARDED_FOR": "127.0.0.1"},
-        {"HTTP_HOST": "play.example.org"},
-    ],
-)
+@pytest.mark.parametrize("route", ELSEWHERE.values(), ids=ELSEWHERE)
 def test_the_link_works_only_from_the_machine_itself(client, route):
     assert client.post(first_admin.link(), FORM, **route).status_code == 403
     assert not User.objects.exists()
 
 
-def test_no_form_takes_an_admins_password_over_plain_http_from_another_machine(client, rf):
+@pytest.mark.parametrize("phone", ELSEWHERE.values(), ids=ELSEWHERE)
+def test_no_form_takes_an_admins_password_over_plain_http_from_another_machine(client, rf, phone):
     User.objects.create_superuser(**LOGIN)
-    phone = {"REMOTE_ADDR": "192.168.1.30"}
     assert client.get("/admin/login/", **phone).status_code == 403
     assert client.post("/admin/login/", LOGIN, **phone).status_code == 403
     assert authenticate(rf.post("/", **phone), **LOGIN) is None

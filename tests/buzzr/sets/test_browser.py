@@ -207,7 +207,7 @@ async def test_a_host_searches_draws_and_prints(devices, site, size):
 
 
 async def test_an_editor_imports_edits_drags_and_publishes(devices, site):
-    page = await devices.open(site, "/admin/sets/questionset/", TV)
+    page = await devices.open(site, f"http://localhost:{site.port}/admin/sets/questionset/", TV)
     await page.get_by_label("Username").fill("editor")
     await page.get_by_label("Password").fill("a long password")
     await page.keyboard.press("Enter")
