@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
@@ -9,6 +10,10 @@ from django.db import OperationalError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    if sys.argv[1:] in (["--version"], ["version"]):
+        # Django would give its own.
+        print("Shindig", version("shindig"))
+        return
     try:
         execute_from_command_line()
     except OperationalError as error:

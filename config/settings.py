@@ -25,10 +25,8 @@ ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DI
 DEBUG = env.bool("SHINDIG_DEBUG", False)
 SECRET_KEY = env.str("SHINDIG_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
 
-PUBLIC_URL = env.str("SHINDIG_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = env.origin("SHINDIG_PUBLIC_URL")
 _public = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
-    sys.exit("SHINDIG_PUBLIC_URL must look like https://play.example.org, with no path.")
 
 # Django's list cannot say "any private address", so config.hosts checks every request and socket instead.
 ALLOWED_HOSTS = ["*"]
@@ -36,7 +34,7 @@ HOST_NAMES = env.list("SHINDIG_HOST_NAMES", default=[]) + ([_public.hostname] if
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 
 # Addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed.
-TRUSTED_PROXIES = env.list("SHINDIG_TRUSTED_PROXIES", default=[])
+TRUSTED_PROXIES = env.networks("SHINDIG_TRUSTED_PROXIES")
 
 _tls = _public.scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _tls
@@ -56,8 +54,8 @@ MAX_SOCKETS_AN_ADDRESS = env.int("SHINDIG_MAX_SOCKETS_AN_ADDRESS", 2500)
 # A larger body waits on disk, so that many at once take little memory.
 FILE_UPLOAD_MAX_MEMORY_SIZE = 128 * 1024
 
-PROBE_SECONDS = env.float("SHINDIG_PROBE_SECONDS", 2.0)
-SILENCE_SECONDS = env.float("SHINDIG_SILENCE_SECONDS", 15.0)
+PROBE_SECONDS = env.seconds("SHINDIG_PROBE_SECONDS", 2.0)
+SILENCE_SECONDS = env.seconds("SHINDIG_SILENCE_SECONDS", 15.0)
 
 # Text and media, for each host with no account and for all of them together.
 HOST_QUOTA_MB = env.float("SHINDIG_HOST_QUOTA_MB", 200)

@@ -19,7 +19,7 @@ except OSError as _error:
     sys.exit(f"Cannot write to {DATA_DIR} ({_error.strerror}): set SHINDIG_DATA_DIR to a folder of your own.")
 
 # How long a process keeps its rooms after it was last heard from, and so how long a crash interrupts them.
-LEASE_SECONDS = env.float("SHINDIG_LEASE_SECONDS", 3.0)
+LEASE_SECONDS = env.seconds("SHINDIG_LEASE_SECONDS", 3.0)
 # Open rooms in all. There are about 80,000 codes, and the fewer in use the harder one is to guess.
 MAX_ROOMS = env.int("SHINDIG_MAX_ROOMS", 20_000)
 METRICS_TOKEN = env.str("SHINDIG_METRICS_TOKEN", "")

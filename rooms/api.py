@@ -25,6 +25,9 @@ class NewRoom(serializers.Serializer[Any]):
     settings = serializers.DictField(default=dict, help_text="The game's own; see `/api/games/`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # A setting sent beside `game` would be lost without a word. The browsable form adds the token.
+        if unknown := self.initial_data.keys() - {*self.fields, "csrfmiddlewaretoken"}:
+            raise serializers.ValidationError({min(unknown): ["Unknown field. Settings go in `settings`."]})
         try:
             settings = commands.read_settings(games.installed()[attrs["game"]], attrs["settings"])
         except Refused as refusal:

@@ -31,6 +31,8 @@ async def installed(request, tmp_path):
     server = Endpoint(free_port())
     env = {"PATH": os.environ["PATH"], "PYTHONPATH": str(site), "SHINDIG_DATA_DIR": str(tmp_path / "data")}
     command = [site / "bin/shindig", "serve", "--host", "127.0.0.1", "--port", str(server.port)]
+    asked = await asyncio.create_subprocess_exec(command[0], "--version", env=env, stdout=subprocess.PIPE)
+    assert (await asked.communicate())[0].startswith(b"Shindig 0.")
     process = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, env=env, stdout=subprocess.PIPE)
     try:
         assert b"Shindig is on at" in await process.stdout.readuntil(b"Ctrl+C")

@@ -38,6 +38,7 @@ def test_the_migrations_match_the_models(uvicorn_server):
     [
         ({}, "game"),
         ({"game": "chess"}, "game"),
+        ({"game": "collector", "seats": 4}, "seats"),
         ({"game": "collector", "settings": {"seats": 99}}, "settings"),
     ],
 )
@@ -57,8 +58,34 @@ def test_a_qr_code_is_drawn_only_for_this_servers_links(uvicorn_server):
     assert uvicorn_server.fetch("/qr.svg?link=http://elsewhere.example/KXRT", headers=here)[0] == 400
 
 
-def test_a_bad_value_names_its_variable_and_a_list_may_have_spaces(monkeypatch):
-    monkeypatch.setenv("SHINDIG_EXAMPLE", "10.0.0.1, 10.0.0.2")
-    assert env.list("SHINDIG_EXAMPLE") == ["10.0.0.1", "10.0.0.2"]
+@pytest.mark.parametrize(
+    ("read", "typed", "meant"),
+    [
+        (env.networks, "10.0.0.1, 10.1.2.3/16", ["10.0.0.1/32", "10.1.0.0/16"]),
+        (env.origin, "HTTPS://Play.Example.org:8443/", "https://play.example.org:8443"),
+        (env.int, "0", 0),
+    ],
+)
+def test_a_value_is_read_as_it_was_meant(monkeypatch, read, typed, meant):
+    monkeypatch.setenv("SHINDIG_EXAMPLE", typed)
+    assert read("SHINDIG_EXAMPLE") == meant
+
+
+@pytest.mark.parametrize(
+    ("read", "typed"),
+    [
+        (env.int, "lots"),
+        (env.int, "-1"),
+        (lambda var: env.seconds(var, 1), "0"),
+        (env.networks, "nginx"),
+        (env.networks, "*"),
+        (env.origin, "play.example.org"),
+        (env.origin, "https://example.org/play"),
+        (env.origin, "https://example.org:x"),
+        (env.origin, "http://["),
+    ],
+)
+def test_a_bad_value_names_its_variable(monkeypatch, read, typed):
+    monkeypatch.setenv("SHINDIG_EXAMPLE", typed)
     with pytest.raises(SystemExit, match="SHINDIG_EXAMPLE cannot be read"):
-        env.int("SHINDIG_EXAMPLE")
+        read("SHINDIG_EXAMPLE")
