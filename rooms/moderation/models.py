@@ -1,3 +1,4 @@
+from django.core.exceptions import ValidationError
 from django.db import models
 
 
@@ -14,3 +15,10 @@ class BlockedWord(models.Model):
 
     def __str__(self) -> str:
         return self.word
+
+    def clean(self) -> None:
+        """The filter reads only letters, so it would never match 1488, and would take h8 for h."""
+        if self.word and (any(map(str.isdigit, self.word)) or not any(map(str.isalpha, self.word))):
+            raise ValidationError(
+                {"word": "Spell it in letters. Digits that stand for letters are caught too."}
+            )

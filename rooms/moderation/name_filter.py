@@ -30,12 +30,15 @@ def _words(text: str) -> list[str]:
 
 
 def _compile(blocked: Iterable[tuple[str, bool]]) -> regex.Pattern[str]:
-    """Letters may be repeated, or all spaced out."""
-    patterns = []
-    for word, anywhere in blocked:
-        if letters := "".join(_words(word)):
-            spelt = "".join(f"{letter}+" for letter in letters)
-            patterns += [spelt if anywhere else rf"\b{spelt}s?\b", rf"\b{' '.join(letters)}\b"]
+    """Letters may be repeated, or all spaced out. The words of a phrase may be run together."""
+    phrases = dict(blocked)
+    spared = (name for name in defaults.NAMES if name not in map(str.casefold, phrases))
+    # The search resumes after a real name, so another word beside one is still found.
+    patterns = [rf"\b{name.replace(' ', ' ?')}\b(*SKIP)(*FAIL)" for name in spared]
+    for phrase, anywhere in phrases.items():
+        if words := _words(phrase):
+            spelt = " ?".join("".join(f"{letter}+" for letter in word) for word in words)
+            patterns += [spelt if anywhere else rf"\b{spelt}s?\b", rf"\b{' '.join(''.join(words))}\b"]
     return regex.compile("|".join(patterns) or "(?!)")
 
 

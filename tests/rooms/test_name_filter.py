@@ -8,7 +8,7 @@ from tests.support.waiting import eventually
 REAL = (
     "Hassan, Cassandra, Dick, Fanny, Cockburn, Hancock, Scunthorpe, Shitanshu, Yamashita, Nazir, Nazia, "
     "Ana1, Analía, Phuc, Fukuda, Nigel, Kike, Arsenio, Titus, Penistone, Wankel, Van Dyck, Pakiza, "
-    "Ana L, Al S, 美咲"
+    "Ana L, Al S, 美咲, Van Dyke, VanDyke, Jan De Cock, Whitler, Fagg"
 )
 
 
@@ -18,7 +18,19 @@ def test_a_real_name_passes(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["Fuck", "xxfuuuckxx", "f u c k", "S.H.I.T", "sh1t", "BigShit", "ｓｈíｔ", "sluts99"]
+    "name",
+    [
+        "Fuck",
+        "xxfuuuckxx",
+        "f u c k",
+        "S.H.I.T",
+        "sh1t",
+        "BigShit",
+        "ｓｈíｔ",
+        "sluts99",
+        "Van Dyke Shit",
+        "dyke",
+    ],
 )
 def test_an_offensive_name_is_caught_through_the_usual_disguises(name):
     assert name_filter.is_known_offensive(name)
@@ -27,9 +39,20 @@ def test_an_offensive_name_is_caught_through_the_usual_disguises(name):
 def test_an_admin_can_add_and_remove_words(db, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         BlockedWord.objects.create(word="Дурак")
+        BlockedWord.objects.create(word="big turnip")
+        BlockedWord.objects.create(word="Fagg")
         BlockedWord.objects.filter(word="nazi").delete()
+    assert all(map(name_filter.is_offensive, ["Big Turnip", "bigturnip", "Mr big_turnip", "Fagg"]))
+    assert not name_filter.is_offensive("Turnip")
     assert name_filter.is_offensive("ты дурак")
     assert not name_filter.is_offensive("Nazi")
+
+
+@pytest.mark.parametrize("word", ["1488", "h8", "💩"])
+def test_a_word_that_the_filter_cannot_match_is_refused(admin_client, word):
+    assert (
+        "Spell it in letters" in admin_client.post("/admin/moderation/blockedword/add/", {"word": word}).text
+    )
 
 
 async def test_the_filter_guards_public_rooms_only(server, party):
