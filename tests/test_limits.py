@@ -10,7 +10,10 @@ import pytest
 
 from config import bodies
 from config.bodies import MB
+from config.gate import Gate
 from rooms import admission, pairing
+from tests.buzzr.sets.formats.test_bad_input import FILES, TOO_BIG
+from tests.rooms.test_bad_input import refusals
 from tests.rooms.test_joining import reason
 
 CAP_BYTES = 512 * MB
@@ -102,6 +105,74 @@ def test_requests_sent_ahead_of_their_answers_are_cut_off(capped):
     with socket.create_connection(("127.0.0.1", capped.port), 30) as client:
         client.sendall((GET + b"\r\n") * 100)
         assert client.recv(12) == b"HTTP/1.1 429"
+
+
+IMPORTS = TOO_BIG | {"at most 10,000 questions": lambda: FILES["aiken"](10_001)}
+
+
+@pytest.mark.parametrize("cause", IMPORTS)
+def test_an_imported_file_past_a_limit_is_told_which(capped, cause):
+    data = IMPORTS[cause]()
+    body = FILE + (data.encode() if isinstance(data, str) else data) + b"\r\n--B--"
+    assert cause in post(capped, "/sets/import/", PARTS, body)[1]
+
+
+MESSAGES = {
+    "a long name": ("join", {"name": "a" * 21}, "at most 20 characters"),
+    "a name of many code points": ("join", {"name": "a" + "\u0301" * 200}, "at most 20 characters"),
+    "a long token": ("join", {"token": "a" * 65}, "<= 64"),
+    "a long once": ("peek", {"once": "a" * 33}, "<= 32"),
+    "a long answer": ("answer", {"match": 1, "text": "a" * 201}, "<= 200"),
+}
+
+
+@pytest.mark.parametrize("case", MESSAGES)
+async def test_a_message_past_a_limit_is_told_which(capped, party, case):
+    kind, fields, cause = MESSAGES[case]
+    client = await (await party(capped, "buzzr")).socket()
+    assert cause in (await client.request(kind, **fields))["message"]
+
+
+async def test_a_long_message_is_refused_and_a_huge_one_closes_its_socket(capped, party):
+    client = await (await party(capped, "collector")).socket()
+    await client.send("a" * 8193)
+    await client.until(lambda: refusals(client) == ["TOO_LARGE"])
+    await asyncio.gather(client.send("a" * (MB + 1)), return_exceptions=True)
+    await client.until(lambda: client.closed)
+
+
+@pytest.mark.parametrize(
+    ("game", "setting", "most"),
+    [
+        ("collector", "seats", 32),
+        ("collector", "seconds", 600),
+        ("collector", "orbs_a_player", 200),
+        ("buzzr", "team_count", 50),
+        ("trainheist", "planning_seconds", 120),
+        ("trainheist", "step_seconds", 30),
+    ],
+)
+def test_a_setting_reaches_its_limit_and_no_further(capped, game, setting, most):
+    capped.new_room(game, **{setting: most})
+    status, answer = capped.fetch("/api/rooms/", {"game": game, "settings": {setting: most + 1}})
+    assert (status, f"<= {most}" in answer.decode()) == (400, True)
+
+
+async def test_sockets_from_all_addresses_together_have_a_limit(settings):
+    settings.MAX_SOCKETS = 2
+    stay, answers = asyncio.Event(), asyncio.Queue()
+    gate = Gate(lambda *_: stay.wait())
+
+    def connect(address):
+        scope = {"type": "websocket", "path": "/ws/collector/", "headers": [(b"host", b"localhost")]}
+        return asyncio.create_task(gate(scope | {"client": (address, 1)}, None, answers.put))
+
+    sockets = [connect(f"198.51.100.{n}") for n in range(3)]
+    assert await answers.get() == {"type": "websocket.close"}
+    stay.set()
+    await asyncio.gather(*sockets)
+    await connect("198.51.100.9")
+    assert answers.empty()
 
 
 async def test_a_room_takes_only_so_many_spectators_and_phones_waiting_to_pair(capped, party):
