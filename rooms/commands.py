@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
-from rooms import admission, lobby, night, pairing
+from rooms import admission, lobby, next_game, night, pairing
 from rooms.contract import Refused, Request
 from rooms.games import Game
 from rooms.identity import names
@@ -121,10 +121,10 @@ HANDLERS: dict[type[Request], Callable[[Room, "Connection", Any], Answer]] = {
     messages.AddBot: add_bot,
     messages.StandIn: stand_in,
     messages.Lines: lines,
-    messages.ChooseGame: night.choose_game,
-    messages.OpenVote: night.open_vote,
-    messages.Vote: night.vote,
-    messages.CloseVote: night.close_vote,
+    messages.ChooseGame: next_game.choose_game,
+    messages.OpenVote: next_game.open_vote,
+    messages.Vote: next_game.vote,
+    messages.CloseVote: next_game.close_vote,
     messages.EndNight: night.end_night,
     messages.PairOpen: pairing.begin,
     messages.PairClose: pairing.close,

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 from django.utils import timezone
 
-from rooms import games, night
+from rooms import games, next_game, night
 from rooms.clock import Clock
 from rooms.contract import Change, Entrant, Policy, Refused, SeatChanged, Standing
 from rooms.identity import tokens
@@ -59,7 +59,7 @@ class Room:
         self.pairing: Pairing | None = None
         self.starting = False
         self.starts_at_ms: float | None = None
-        self.vote_ends_ms = clock.now_ms() + night.VOTE_MS
+        self.vote_ends_ms = clock.now_ms() + next_game.VOTE_MS
         self.visited_ms = self.hosted_ms = clock.now_ms()
         self.closed = self.evicted = False
 

@@ -115,10 +115,9 @@ class Seating:
 
     def rename(self, seat: Seat, name: str) -> None:
         self.check_free(name, unless=seat)
-        self._unindex(seat)
+        del self._by_name[names.key(seat.name)]
         seat.name = name
         self._by_name[names.key(name)] = seat
-        self._colours[seat.colour] += 1
 
     def free(self, number: int) -> None:
         self._unindex(self._seats.pop(number))

@@ -1,6 +1,6 @@
 """What happens to a room merely because time passes. The registry calls this for each one, every second."""
 
-from rooms import admission, lobby, night, pairing
+from rooms import admission, lobby, next_game, pairing
 from rooms.room import Room
 
 EVERY_MS = 1000
@@ -22,7 +22,7 @@ def sweep(room: Room) -> None:
     if room.pairing and room.pairing.until_ms <= now_ms:
         pairing.close(room)
     if room.vote_ends_ms <= now_ms:
-        night.close_vote(room)
+        next_game.close_vote(room)
     _end_grace(room, now_ms)
     _pass_hosting(room, now_ms)
     lobby.review(room)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from rooms import night
+from rooms import next_game
 from rooms.contract import Role
 from rooms.saving.checkpoint import Rank
 from rooms.seats import Presence
@@ -56,7 +56,7 @@ def of_room(room: "Room", role: Role) -> dict[str, object]:
             "standings": list(islice(header.night.standings.values(), limit)),
             "over": header.night.over,
         },
-        "vote": {"ends_at": room.vote_ends_ms, "tally": night.tally(room)} if header.voting else None,
+        "vote": {"ends_at": room.vote_ends_ms, "tally": next_game.tally(room)} if header.voting else None,
     }
 
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from rooms import night
+from rooms import next_game, night
 from rooms.saving.checkpoint import Night
 from rooms.seats import Seat
 from tests.rooms.test_joining import names, reason
@@ -62,7 +62,7 @@ async def test_the_phones_vote_and_the_most_wanted_game_wins(stage, party):
     await host.until(
         lambda: host.room["vote"] and host.room["vote"]["tally"] == {"trainheist": 2, "buzzr": 1}
     )
-    stage.clock.advance(night.VOTE_MS + 1000)
+    stage.clock.advance(next_game.VOTE_MS + 1000)
     assert (await follow(room, "trainheist", players))[0].room["vote"] is None
 
 

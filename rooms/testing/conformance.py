@@ -1,18 +1,14 @@
-"""Tools for testing a game without sockets or real time."""
+"""Random matches that hold a game to its contract."""
 
-import heapq
-import itertools
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
 from rooms.contract import (
     Acted,
     Change,
-    Due,
     Entrant,
     Event,
     Policy,
@@ -22,84 +18,10 @@ from rooms.contract import (
     Rules,
     SeatChanged,
 )
+from rooms.testing.table import Table, entrants
 
 S = TypeVar("S")
 ROLES: tuple[Role, ...] = ("player", "screen", "host")
-
-
-@dataclass
-class FakeTimer:
-    callback: Callable[[], object] | None
-
-    def cancel(self) -> None:
-        self.callback = None
-
-
-class FakeClock:
-    """A `rooms.clock.Clock` that moves only when told to."""
-
-    def __init__(self) -> None:
-        self._now_ms = 0.0
-        self._timers: list[tuple[float, int, FakeTimer]] = []
-        self._order = itertools.count()
-
-    def now_ms(self) -> float:
-        return self._now_ms
-
-    def call_at(self, when_ms: float, callback: Callable[[], object]) -> FakeTimer:
-        timer = FakeTimer(callback)
-        heapq.heappush(self._timers, (when_ms, next(self._order), timer))
-        return timer
-
-    def advance(self, ms: float) -> None:
-        """Let time pass, firing each timer at its own moment."""
-        end_ms = self._now_ms + ms
-        while self._timers and self._timers[0][0] <= end_ms:
-            when_ms, _, timer = heapq.heappop(self._timers)
-            self._now_ms = max(self._now_ms, when_ms)
-            if timer.callback:
-                timer.callback()
-        self._now_ms = end_ms
-
-    def stall(self, ms: float) -> None:
-        """Let time pass with no timer firing, as on a busy machine."""
-        self._now_ms += ms
-
-
-class Table(Generic[S]):
-    """One match, driven by hand the way `rooms` drives it. `log` has every event that was accepted."""
-
-    def __init__(self, rules: Rules[S], setup: object, seats: Iterable[Entrant], seed: int = 0) -> None:
-        self.rules = rules
-        self.state = rules.start(setup, list(seats), seed)
-        self.now_ms = 0
-        self.log: list[tuple[int, Event[Any]]] = []
-
-    @property
-    def over(self) -> bool:
-        return self.rules.result(self.state) is not None
-
-    def send(self, event: Event[Any]) -> None:
-        self.wait(0)
-        self._apply(event)
-
-    def wait(self, ms: int) -> None:
-        """Let time pass, firing each deadline at its own moment."""
-        end_ms = self.now_ms + ms
-        while not self.over and (due_ms := self.rules.due_at(self.state)) is not None and due_ms <= end_ms:
-            self.now_ms = max(self.now_ms, due_ms)
-            before = msgspec.json.encode(self.state)
-            self._apply(Due())
-            assert msgspec.json.encode(self.state) != before, "a deadline fired and changed nothing"
-        self.now_ms = end_ms
-
-    def _apply(self, event: Event[Any]) -> None:
-        self.state = self.rules.apply(self.state, event, self.now_ms)
-        self.log.append((self.now_ms, event))
-
-
-def entrants(count: int) -> list[Entrant]:
-    return [Entrant(seat, f"Player {seat}") for seat in range(count)]
 
 
 def check_rules(
