@@ -17,5 +17,5 @@ def places(result: MatchResult) -> dict[int, int]:
 
 
 def public_names(match_id: str) -> dict[int, str]:
-    answers: list[tuple[object, Any]] = names_wanted.send(None, match_id=match_id)
+    answers: list[tuple[Any, Any]] = names_wanted.send(None, match_id=match_id)
     return {place: name for _, names in answers for place, name in names.items()}
