@@ -1,6 +1,5 @@
 """The pages where a device looks after its own players."""
 
-import segno
 from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,7 @@ from django.views.decorators.http import require_safe
 from leaderboard import changes, links
 from leaderboard.models import OVERALL, Player, Stat
 from leaderboard.pages import message
-from rooms import addresses
+from rooms import sharing
 from rooms.contract import Refused
 from rooms.identity.devices import device_of
 
@@ -38,15 +37,13 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             return _change(request, player)
         except Refused as refusal:
             error = refusal.message
-    path = reverse("leaderboard:take", args=[links.secret_of(player)])
-    origins = addresses.origins(request.scheme or "http", request.get_host())
-    link = origins[0] + path if origins else request.build_absolute_uri(path)
+    link = sharing.for_phones(request, reverse("leaderboard:take", args=[links.secret_of(player)]))
     context = {
         "player": player,
         "typed": request.POST.get("name", player.name),
         "error": error,
         "link": link,
-        "qr": segno.make_qr(link).svg_data_uri(border=3, light="#fff", omitsize=True),
+        "qr": sharing.qr_image(link),
     }
     return render(request, "leaderboard/settings.html", context, status=400 if error else 200)
 

@@ -8,6 +8,7 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
+from django.utils.http import content_disposition_header
 
 from rooms.contract import Refused
 
@@ -34,6 +35,11 @@ def private(view: View[P]) -> View[P]:
         return response
 
     return guarded
+
+
+def attachment(name: str, content: bytes, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, content_type, headers=headers)
 
 
 def require_valid(form: BaseForm) -> None:
