@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from buzzr.rules.report import Cell, Report, Table
+from buzzr.spreadsheets import Sheet, workbook
 
 # In much of Europe Excel splits a CSV at semicolons, so a cell can also begin after one.
 _FORMULA = re.compile(r"(?:^(?!-\d+(?:\.\d+)?$)|(?<=;))(?=\s*[=+\-@＝＋－＠])")
@@ -29,24 +30,13 @@ def _defused(cell: Cell) -> Cell:
 
 
 def as_xlsx(stored: bytes) -> bytes:
-    # Loaded when somebody first exports, not on every start.
-    import xlsxwriter
+    tables = asdict(msgspec.json.decode(stored, type=Report))
+    return workbook(Sheet(name.title(), _columns(table), table.rows) for name, table in tables.items())
 
-    report, file = msgspec.json.decode(stored, type=Report), io.BytesIO()
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for name, table in asdict(report).items():
-            sheet = book.add_worksheet(name.title())
-            sheet.freeze_panes(1, 0)
-            for column, heading in enumerate(table.headings):
-                is_text = any(isinstance(row[column], str) for row in table.rows[:1])
-                sheet.set_column(column, column, 60 if heading == "Prompt" else 24 if is_text else 12)
-                sheet.write_string(0, column, heading, bold)
-            for line, row in enumerate(table.rows, start=1):
-                for column, cell in enumerate(row):
-                    # `write` would guess, and takes "{=...}" for a formula whatever the options say.
-                    if isinstance(cell, str):
-                        sheet.write_string(line, column, cell)
-                    elif cell is not None:
-                        sheet.write_number(line, column, cell)
-    return file.getvalue()
+
+def _columns(table: Table) -> list[tuple[str, int]]:
+    first = table.rows[0] if table.rows else table.headings
+    return [
+        (heading, 60 if heading == "Prompt" else 24 if isinstance(cell, str) else 12)
+        for heading, cell in zip(table.headings, first, strict=True)
+    ]

@@ -5,22 +5,20 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from buzzr import exports
+from buzzr import exports, spreadsheets
 from buzzr.models import KEPT_FOR, Reader, Results
 from buzzr.rules.report import Report, Table
 from buzzr.sets import worker
 from buzzr.sets.access import playable_set
-from buzzr.sets.views.common import private
+from buzzr.sets.views.common import attachment, private
 from rooms.contract import Refused
 from rooms.games import Starter
 from rooms.identity import tokens
 from rooms.identity.devices import device_of
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Reports that take about 50 ms to export. Larger ones are exported in another process, away from the games.
 SMALL_XLSX_BYTES, SMALL_CSV_BYTES = 150_000, 1_500_000
 
@@ -64,7 +62,7 @@ def csv(request: HttpRequest, match: str, table: str) -> HttpResponse:
     results = get_object_or_404(_hosted(request), id=match)
     stored = bytes(results.report)
     content = worker.run_if(len(stored) > SMALL_CSV_BYTES, exports.as_csv, stored, table)
-    return _download(results, f"-{table}.csv", content, "text/csv; charset=utf-8")
+    return attachment(f"{_file_stem(results)}-{table}.csv", content, "text/csv; charset=utf-8")
 
 
 @require_safe
@@ -72,15 +70,12 @@ def csv(request: HttpRequest, match: str, table: str) -> HttpResponse:
 def xlsx(request: HttpRequest, match: str) -> HttpResponse:
     results = get_object_or_404(_hosted(request), id=match)
     stored = bytes(results.report)
-    return _download(
-        results, ".xlsx", worker.run_if(len(stored) > SMALL_XLSX_BYTES, exports.as_xlsx, stored), XLSX
-    )
+    content = worker.run_if(len(stored) > SMALL_XLSX_BYTES, exports.as_xlsx, stored)
+    return attachment(f"{_file_stem(results)}.xlsx", content, spreadsheets.CONTENT_TYPE)
 
 
-def _download(results: Results, ending: str, content: bytes, content_type: str) -> HttpResponse:
-    name = f"buzzr-{results.ended_at:%Y-%m-%d}-{results.code}{ending}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type=content_type, headers=headers)
+def _file_stem(results: Results) -> str:
+    return f"buzzr-{results.ended_at:%Y-%m-%d}-{results.code}"
 
 
 @require_POST

@@ -7,6 +7,7 @@ from buzzr.rules.content import Question
 from buzzr.sets.formats import keys
 from buzzr.sets.formats.haul import Haul
 from buzzr.sets.formats.headings import heading, letter_place
+from buzzr.sets.formats.paragraphs import last_paragraph, leave_out
 from buzzr.sets.formats.reading import Reading, Role
 from buzzr.sets.formats.text import clean, fold, quoted
 
@@ -94,20 +95,6 @@ def read_aiken(text: str, title: str) -> Reading:
     if loose:
         leave_out(loose[0], haul, "options")
     return haul.finish()
-
-
-def leave_out(line: tuple[int, str], haul: Haul, lacking: str) -> None:
-    haul.skip(line[0], f"{quoted(line[1])} has no {lacking}.")
-
-
-def last_paragraph(loose: list[tuple[int, str]], haul: Haul, lacking: str) -> tuple[int, str]:
-    """The question's line and text. Whatever stands apart above it is left out."""
-    start = len(loose) - 1
-    while start and loose[start - 1][0] == loose[start][0] - 1:
-        start -= 1
-    if start:
-        leave_out(loose[0], haul, lacking)
-    return loose[start][0], "\n".join(line for _, line in loose[start:])
 
 
 def _finish(draft: _Draft | None, haul: Haul) -> None:

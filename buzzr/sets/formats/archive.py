@@ -9,8 +9,7 @@ import msgspec
 
 from buzzr.rules.content import QuestionSet
 from buzzr.sets import limits
-from buzzr.sets.formats.haul import NO_MEDIA
-from buzzr.sets.formats.reading import Reading, Remark, Unreadable
+from buzzr.sets.formats.reading import NO_MEDIA, Reading, Remark, Unreadable
 from buzzr.sets.formats.zipped import member
 from rooms.contract import Refused
 

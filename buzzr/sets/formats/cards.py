@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from buzzr.sets.formats.delimited import Row, find_separator, split
-from buzzr.sets.formats.haul import NO_MEDIA, Haul
-from buzzr.sets.formats.reading import Ask, Choices, Reading, Remark
+from buzzr.sets.formats.haul import Haul
+from buzzr.sets.formats.reading import NO_MEDIA, Ask, Choices, Reading, Remark
 from buzzr.sets.formats.table import read_table
 from buzzr.sets.formats.text import plain
 

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from buzzr.rules.content import Mode, Question, QuestionSet, Round
 from buzzr.sets import limits
 from buzzr.sets.formats import marks
-from buzzr.sets.formats.reading import Format, Reading, Remark, Unreadable, too_many
+from buzzr.sets.formats.reading import NO_MEDIA, Format, Reading, Remark, Unreadable, too_many
 from buzzr.sets.formats.text import clean, quoted
 
 TRUE_FALSE = ("True", "False")
-NO_MEDIA = "Its picture, sound or video is not in the file. Add it in the editor."
 BOARD_COLUMNS = 6
 # A file that changes mode more often than this is a question bank, not a running order.
 MOST_RUNS = 12

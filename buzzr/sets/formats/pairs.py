@@ -4,11 +4,11 @@ import re
 
 from buzzr.rules.content import Question
 from buzzr.sets import limits
-from buzzr.sets.formats.aiken import last_paragraph, leave_out
 from buzzr.sets.formats.cells import asks, share
 from buzzr.sets.formats.delimited import USUAL
 from buzzr.sets.formats.haul import Haul
 from buzzr.sets.formats.headings import heading
+from buzzr.sets.formats.paragraphs import last_paragraph, leave_out
 from buzzr.sets.formats.reading import Reading, Role
 from buzzr.sets.formats.text import clean
 

@@ -11,8 +11,11 @@ from buzzr.sets import limits
 MAX_LINES = 1_100_000
 MAX_CELLS = 2_000_000
 MAX_COLUMNS = 256
+# Templates number their empty rows, and a row that is left out is not a question.
+MAX_ROWS = 2 * limits.QUESTIONS
 # How much larger than itself a zipped file may become.
 MAX_UNPACKED = 64 * limits.MB
+NO_MEDIA = "Its picture, sound or video is not in the file. Add it in the editor."
 
 Format = Literal["table", "cards", "pairs", "gift", "aiken", "opentdb", "razzia", "shindig"]
 Key = Literal["position", "zero", "letter", "text"]

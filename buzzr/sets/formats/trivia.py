@@ -13,7 +13,7 @@ from buzzr.sets import limits
 from buzzr.sets.formats.delimited import Row
 from buzzr.sets.formats.haul import TRUE_FALSE, Haul
 from buzzr.sets.formats.headings import Heading, heading, is_header
-from buzzr.sets.formats.reading import MAX_COLUMNS, Choices, Reading, Unreadable, Unusable, too_many
+from buzzr.sets.formats.reading import MAX_COLUMNS, MAX_ROWS, Choices, Reading, Unreadable, Unusable, too_many
 from buzzr.sets.formats.table import read_table
 from buzzr.sets.formats.text import clean, unescape
 
@@ -51,7 +51,7 @@ def read_trivia(document: object, title: str, choices: Choices) -> Reading:
     items = top.get("results", top.get("questions", [top])) if top else document
     if not isinstance(items, list) or not items:
         raise Unreadable("There is nothing to import: this JSON lists no questions.")
-    if len(items) > 2 * limits.QUESTIONS:
+    if len(items) > MAX_ROWS:
         raise too_many()
     entries = [_folded(item) for item in items]
     if all(isinstance(entry.get("results"), list) for entry in entries):

@@ -13,8 +13,17 @@ from buzzr.sets.formats.delimited import Row
 from buzzr.sets.formats.headings import is_header
 from buzzr.sets.formats.layout import HEADER_WITHIN
 from buzzr.sets.formats.percentages import column_number, restore_percentages
-from buzzr.sets.formats.reading import MAX_CELLS, MAX_UNPACKED, Choices, Reading, Remark, Unreadable, too_many
-from buzzr.sets.formats.table import MAX_ROWS, read_table
+from buzzr.sets.formats.reading import (
+    MAX_CELLS,
+    MAX_ROWS,
+    MAX_UNPACKED,
+    Choices,
+    Reading,
+    Remark,
+    Unreadable,
+    too_many,
+)
+from buzzr.sets.formats.table import read_table
 from buzzr.sets.formats.text import quoted
 from buzzr.sets.formats.zipped import DAMAGED, member
 from rooms.contract import Refused

@@ -1,10 +1,7 @@
 """A set as a spreadsheet that the table reader takes back."""
 
-from io import BytesIO
-
-from xlsxwriter import Workbook
-
 from buzzr.rules.content import Question, QuestionSet, Round
+from buzzr.spreadsheets import Sheet, workbook
 
 _USUAL = Round("", "choice", [])
 
@@ -20,27 +17,10 @@ def to_xlsx(quiz: QuestionSet) -> bytes:
         *((f"Also accepted {number}", 20) for number in range(1, others + 1)),
         *(("Category", 18), ("Points", 8), ("Time limit", 11), ("Explanation", 40), ("Host note", 30)),
     ]
-    buffer = BytesIO()
-    with Workbook(buffer, {"in_memory": True}) as book:
-        sheet = book.add_worksheet("Questions")
-        # Formatted as text, a cell stays text when someone edits it.
-        text = book.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
-        bold = book.add_format({"bold": True, "bottom": 1})
-        sheet.freeze_panes(1, 0)
-        for column, (name, width) in enumerate(columns):
-            sheet.set_column(column, column, width, text)
-            sheet.write_string(0, column, name, bold)
-        rows = (
-            _cells(part, question, options, others) for part in quiz.rounds for question in part.questions
-        )
-        for row, cells in enumerate(rows, start=1):
-            for column, cell in enumerate(cells):
-                if cell.startswith("<r>") and cell.endswith("</r>"):
-                    # XlsxWriter takes such a string for ready-made XML and writes it unescaped.
-                    sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:], text)
-                elif cell:
-                    sheet.write_string(row, column, cell, text)
-    return buffer.getvalue()
+    rows = (_cells(part, question, options, others) for part in quiz.rounds for question in part.questions)
+    # Formatted as text, a cell stays text when someone edits it.
+    text = {"num_format": "@", "text_wrap": True, "valign": "top"}
+    return workbook([Sheet("Questions", columns, rows)], text)
 
 
 def _cells(part: Round, question: Question, options: int, others: int) -> list[str]:

@@ -7,31 +7,26 @@ import msgspec
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from buzzr import spreadsheets
 from buzzr.rules import content
 from buzzr.rules.deck import arrange
 from buzzr.sets import access, limits, store, uploads, worker
+from buzzr.sets.formats.archive import to_archive
+from buzzr.sets.formats.xlsx import to_xlsx
 from buzzr.sets.models import MODES, Upload
-from buzzr.sets.views.common import private
+from buzzr.sets.views.common import attachment, private
 from rooms.contract import Refused
 from rooms.identity.devices import device_of
 
-TYPES = {
-    "zip": "application/zip",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
+TYPES = {"zip": "application/zip", "xlsx": spreadsheets.CONTENT_TYPE}
 PRINTED_AT_ONCE = 500
 # About two hundred questions, or 20 ms.
 SMALL_BYTES = 64 * 1024
 
 
 def download(quiz: content.QuestionSet, extension: str) -> HttpResponse:
-    # The spreadsheet libraries load when somebody first exports, not on every start.
-    from buzzr.sets.formats.archive import to_archive
-    from buzzr.sets.formats.xlsx import to_xlsx
-
     is_large = len(msgspec.msgpack.encode(quiz)) > SMALL_BYTES
     if extension == "zip":
         names = store.media_of(quiz)
@@ -46,9 +41,7 @@ def download(quiz: content.QuestionSet, extension: str) -> HttpResponse:
     else:
         raise Http404
     name = f"{slugify(quiz.title, allow_unicode=True)[:80] or 'questions'}.{extension}"
-    return HttpResponse(
-        data, TYPES[extension], headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+    return attachment(name, data, TYPES[extension])
 
 
 def _check_importable(size: int) -> None:
