@@ -18,8 +18,8 @@ from rooms.contract import Refused
 
 M = TypeVar("M", bound=Model)
 
-# Django refuses a form of over 1,000 fields, and a question has sixteen.
-ROWS_A_PAGE = 40
+# Django takes a few milliseconds to draw a question's sixteen fields, and refuses a form of over 1,000.
+ROWS_A_PAGE = 20
 NEW_ROWS_AT_ONCE = 20
 # The most that always fit a database's integer.
 ID_DIGITS = 18

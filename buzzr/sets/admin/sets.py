@@ -102,14 +102,9 @@ class SetAdmin(LibraryAdmin[QuestionSet]):
 
     @admin.display
     def status(self, draft: QuestionSet) -> str:
-        key = (
-            "draft"
-            if not draft.edition
-            else "changed"
-            if draft.edition.edited < draft.edited
-            else "published"
-        )
-        return STATUSES[key][0]
+        if not draft.edition:
+            return STATUSES["draft"][0]
+        return STATUSES["changed" if draft.edition.edited < draft.edited else "published"][0]
 
     @admin.display(description="Checks")
     def readiness(self, draft: QuestionSet) -> str:

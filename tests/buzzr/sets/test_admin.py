@@ -85,7 +85,7 @@ def test_publishing_links_to_each_problem(editor):
     draft = store.save(quiz(*numbered(44), Question("Keyless?")))
     page = submit(editor, set_page(draft), _publish=1).text
     assert "Not published" in page
-    assert f'{round_page(draft, 2)}#questions-4">Round 1, question 45' in page
+    assert f'{round_page(draft, 3)}#questions-4">Round 1, question 45' in page
     assert not access.published()
 
 
@@ -112,14 +112,14 @@ def test_the_status_follows_edits_and_publishing(editor):
 def test_a_late_page_of_500_questions_is_dragged_edited_and_added_to(editor):
     draft = store.save(quiz(*numbered(500)))
     expected = prompts(draft)
-    dragged = {f"questions__{at}__position": 40 - at for at in range(40)}
+    dragged = {f"questions__{at}__position": 20 - at for at in range(20)}
     blank = editor.get(round_page(draft)).context["inline_admin_formsets"][0].formset.empty_form
-    added = {f"questions__{at}__{field.name}": field.value() or "" for at in range(40, 60) for field in blank}
-    added |= {f"questions__{at}__position": 0 for at in range(40, 60)}
-    added |= {"questions__TOTAL_FORMS": 60, "questions__40__prompt": "New?"}
-    submit(editor, round_page(draft, 12), questions__0__prompt="Edited?", **dragged, **added)
+    added = {f"questions__{at}__{field.name}": field.value() or "" for at in range(20, 40) for field in blank}
+    added |= {f"questions__{at}__position": 0 for at in range(20, 40)}
+    added |= {"questions__TOTAL_FORMS": 40, "questions__20__prompt": "New?"}
+    submit(editor, round_page(draft, 23), questions__0__prompt="Edited?", **dragged, **added)
     expected[440] = "Edited?"
-    expected[440:480] = reversed(expected[440:480])
+    expected[440:460] = reversed(expected[440:460])
     assert prompts(draft) == [*expected, "New?"]
     assert drafts().get().question_count == 501
 
