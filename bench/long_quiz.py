@@ -13,7 +13,7 @@ from bench.server import Server
 from bench.visitor import Author
 
 # One question is too few to tell from noise, so each end of the quiz is the median of this many.
-COMPARED = 5
+COMPARED = 9
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,28 +26,36 @@ async def run(args: Namespace) -> Figures:
         args.questions, args.phones = 4, 10
     gc.disable()
     random = Random(1)
-    with fresh_server() as server:
-        (path := server.data_dir / "long.csv").write_bytes(Author().csv(args.questions))
-        server.manage("import_questions", str(path), "--publish", "--open")
-        (found,) = (
-            row for row in server.json("/api/sets/?q=long")["results"] if row["title"].lower() == "long"
-        )
-        studio = await open_studio(server, [None] * args.phones, random, set=found["id"])
-        asked = [await _question(server, studio, random) for _ in range(args.questions)]
+    compared = min(COMPARED, args.questions // 2)
+    with fresh_server() as old_server, fresh_server() as new_server:
+        old = await _studio(old_server, args, random)
+        middle = [await _question(old_server, old, random) for _ in range(args.questions - compared)]
+        new = await _studio(new_server, args, random)
+        # A second quiz begins as this one ends, and they take turns, so that both meet the same noise.
+        turns = [
+            (await _question(new_server, new, random), await _question(old_server, old, random))
+            for _ in range(compared)
+        ]
+        firsts, lasts = zip(*turns, strict=True)
         figures: Figures = {"questions": args.questions, "phones": args.phones}
-        for name in asked[0]:
-            first, last = (
-                statistics.median(one[name] for one in end) for end in (asked[:COMPARED], asked[-COMPARED:])
-            )
+        for name in firsts[0]:
+            first, last = (statistics.median(one[name] for one in end) for end in (firsts, lasts))
             figures |= {
                 f"{name}_first": round(first, 1),
                 f"{name}_last": round(last, 1),
                 f"{name}_ratio": round(last / first, 2) if first else None,
-                f"{name}_worst": round(max(one[name] for one in asked), 1),
+                f"{name}_worst": round(max(one[name] for one in (*middle, *lasts)), 1),
             }
-        figures |= await _ending(studio)
-        await studio.close()
+        figures |= await _ending(old)
+        await asyncio.gather(old.close(), new.close())
     return figures
+
+
+async def _studio(server: Server, args: Namespace, random: Random) -> Studio:
+    (path := server.data_dir / "long.csv").write_bytes(Author().csv(args.questions))
+    await asyncio.to_thread(server.manage, "import_questions", str(path), "--publish", "--open")
+    (found,) = (row for row in server.json("/api/sets/?limit=100")["results"] if row["title"] == "long")
+    return await open_studio(server, [None] * args.phones, random, set=found["id"])
 
 
 async def _question(server: Server, studio: Studio, random: Random) -> dict[str, float]:

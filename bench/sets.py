@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rows", type=int, default=10_000)
     parser.add_argument("--library", type=int, default=100_000, help="questions to search")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--database-url", default="", help="an empty database")
 
 
 async def run(args: Namespace) -> Figures:
@@ -31,7 +32,7 @@ async def run(args: Namespace) -> Figures:
         for write in (author.csv, author.xlsx)
         for rows in (args.rows // 10, args.rows)
     }
-    with fresh_server() as server:
+    with fresh_server(env={"DATABASE_URL": args.database_url}) as server:
         figures = await _imports_beside_games(server, files, args.runs)
         for _ in range(0, args.library, args.rows):
             (path := server.data_dir / "library.csv").write_bytes(author.csv(args.rows))
