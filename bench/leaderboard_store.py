@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import statistics
+import sys
 from random import Random
 
 import uvloop
@@ -12,6 +13,7 @@ from django.utils import timezone
 
 from bench.client import clock_ms
 from bench.figures import Figures, percentile
+from config.http import SWITCH_SECONDS
 from leaderboard.models import Player
 from rooms.identity import tokens
 from rooms.results import MatchResult, Placing, match_ended
@@ -41,6 +43,7 @@ def main(runs: int) -> None:
         )
     # As `serve` does once it has started.
     gc.freeze()
+    sys.setswitchinterval(SWITCH_SECONDS)
     print(json.dumps(uvloop.run(_measure(results))))
 
 

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce
 
-from leaderboard.pacing import giving_way
-
 MODEL = PlackettLuce(limit_sigma=True)
 START = 1000
 POINTS_A_UNIT = 20
@@ -40,7 +38,7 @@ def gains(before: Sequence[Evidence], ranks: Sequence[int], devices: Sequence[st
     """What a match shows about each player, given best first. None for one who met no other device."""
     gained: list[Evidence | None] = [None] * len(before)
     heats = math.ceil(len(before) / HEAT_SIZE)
-    for first in giving_way(range(heats)):
+    for first in range(heats):
         # Dealt like cards, so that every heat spans the standings.
         heat = range(first, len(before), heats)
         outcomes: dict[tuple[int, ...], list[Evidence]] = {}

@@ -7,12 +7,12 @@ from django.db import connection
 
 from leaderboard import ratings, search, storage, totals
 from leaderboard.models import GAINS, OVERALL, Player, Result
-from leaderboard.pacing import giving_way
 from leaderboard.ratings import Evidence
 from leaderboard.totals import Totals
 from rooms.identity import names
 from rooms.moderation import name_filter
 from rooms.results import MatchResult, Placing
+from rooms.saving import sql
 
 RESULT_COLUMNS = ["match_id", "player_id", "place", "rank", "score", "won", "rated", *GAINS]
 
@@ -30,7 +30,7 @@ def record(result: MatchResult, **_: Any) -> None:
     if not result.ranked:
         return
     people: dict[Identity, Placing] = {}
-    for placing in giving_way(result.placings if result.outcome == "FINISHED" else []):
+    for placing in result.placings if result.outcome == "FINISHED" else []:
         if placing.device:
             people.setdefault((placing.device, names.key(placing.name)), placing)
     with storage.exclusive():
@@ -45,7 +45,7 @@ def _new_match(result: MatchResult, people: int) -> int | None:
     """Its id, unless it is there already."""
     ended_at = connection.ops.adapt_datetimefield_value(result.ended_at)
     bots = sum(placing.bot for placing in result.placings)
-    added = storage.fetch(
+    added = sql.fetch(
         "INSERT INTO leaderboard_match (key, game, outcome, ended_at, duration_ms, people, bots, void) "
         "VALUES (%s, %s, %s, %s, %s, %s, %s, false) ON CONFLICT (key) DO NOTHING RETURNING id",
         [result.id, result.game, result.outcome, ended_at, result.duration_ms, people, bots],
@@ -58,10 +58,10 @@ def _players(people: dict[Identity, Placing]) -> list[Known]:
     known = _known(people)
     spelt_anew = {
         identity: (placing.name, name_filter.is_offensive(placing.name))
-        for identity, placing in giving_way(people.items())
+        for identity, placing in people.items()
         if identity not in known or known[identity].name != placing.name
     }
-    storage.insert(
+    sql.insert(
         Player,
         ["device", "name_key", "name", "filtered"],
         [(*identity, *spelling) for identity, spelling in spelt_anew.items()],
@@ -75,7 +75,7 @@ def _players(people: dict[Identity, Placing]) -> list[Known]:
 
 def _known(identities: Collection[Identity]) -> dict[Identity, Known]:
     columns = ["device", "name_key", "id", "name", "hidden", "banned", "filtered"]
-    rows = storage.select(Player, columns, "device", {device for device, _ in identities})
+    rows = sql.select(Player, columns, "device", {device for device, _ in identities})
     return {(device, key): Known(pk, name, not any(reasons)) for device, key, pk, name, *reasons in rows}
 
 
@@ -88,7 +88,7 @@ def _add(match_id: int, label: str, people: list[Placing], players: list[Known],
     gained = {field: ratings.gains(field, ranks, devices) for field in set(fields)}
     in_game, overall = (gained[field] for field in fields)
     results, after, newcomers = [], {}, {}
-    for place, (placing, (pk, _, public)) in enumerate(giving_way(zip(people, players, strict=True))):
+    for place, (placing, (pk, _, public)) in enumerate(zip(people, players, strict=True)):
         won, gains = contested and placing.rank == 1, (in_game[place], overall[place])
         moved = [number for gain in gains for number in gain or Evidence()]
         results.append((match_id, pk, place, placing.rank, placing.credit, won, any(gains), *moved))
@@ -97,6 +97,6 @@ def _add(match_id: int, label: str, people: list[Placing], players: list[Known],
         for game, gain in zip(games, gains, strict=True):
             so_far = before.get((pk, game), nothing)
             after[pk, game] = so_far.after(game if public else None, words, placing.credit, won, gain)
-    storage.insert(Result, RESULT_COLUMNS, results)
+    sql.insert(Result, RESULT_COLUMNS, results)
     totals.save(before, after)
     search.index(newcomers)

@@ -15,7 +15,6 @@ from django.utils import timezone
 from leaderboard import changes, storage
 from leaderboard.boards import Board
 from leaderboard.models import MEASURES, OVERALL, Player, Screening
-from leaderboard.pacing import giving_way
 from rooms import games
 from rooms.moderation import name_filter
 
@@ -73,7 +72,7 @@ def _next_batch(screening: Screening) -> bool:
 def _screen(screening: Screening, players: QuerySet[Player]) -> list[int]:
     """Hide the names that the filter now catches, and show those that it no longer does. Returns all ids."""
     rows = list(players.values_list("pk", "name", "filtered"))
-    turned = {(pk, name, was) for pk, name, was in giving_way(rows) if was != name_filter.is_offensive(name)}
+    turned = {(pk, name, was) for pk, name, was in rows if was != name_filter.is_offensive(name)}
     if turned:
         with storage.exclusive():
             if Screening.objects.filter(pk=screening.pk).exists():

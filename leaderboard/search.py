@@ -7,10 +7,9 @@ from typing import Any
 import regex
 from django.db.models import QuerySet
 
-from leaderboard import storage
 from leaderboard.models import NameStart, Stat
-from leaderboard.pacing import giving_way
 from rooms.identity import names
+from rooms.saving import sql
 
 # Up to this many matches are sorted. More are so common that walking the board soon fills a page.
 FEW = 2000
@@ -30,11 +29,11 @@ def words(name: str) -> str:
 def index(words_of: Mapping[int, str]) -> None:
     rows = [
         (player, text[at:].encode())
-        for player, text in giving_way(words_of.items())
+        for player, text in words_of.items()
         for at, character in enumerate(text)
         if character == " "
     ]
-    storage.insert(NameStart, ["player_id", "text"], rows, "DO NOTHING")
+    sql.insert(NameStart, ["player_id", "text"], rows, "DO NOTHING")
 
 
 def matching(typed: str) -> QuerySet[NameStart, Any]:

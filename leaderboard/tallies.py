@@ -11,7 +11,7 @@ from django.db.models.expressions import RawSQL
 
 from leaderboard import storage
 from leaderboard.models import Stat, Tally
-from leaderboard.pacing import giving_way
+from rooms.saving import sql
 
 WIDEST = 16
 SHIFTS = (WIDEST, 8, 0)
@@ -23,10 +23,10 @@ Changes = Counter[tuple[str, str, int]]
 
 def apply(changes: Changes) -> None:
     buckets: Counter[tuple[str, str, int, int]] = Counter()
-    for (board, measure, value), players in giving_way(changes.items()):
+    for (board, measure, value), players in changes.items():
         for shift in SHIFTS:
             buckets[board, measure, shift, value >> shift] += players
-    storage.insert(
+    sql.insert(
         Tally,
         ["board", "measure", "shift", "bucket", "players"],
         [(*bucket, players) for bucket, players in buckets.items() if players],

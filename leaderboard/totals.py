@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from leaderboard import search, storage, tallies
 from leaderboard.models import GAINS, MEASURES, OVERALL, NameStart, Player, Result, Stat, Tally
-from leaderboard.pacing import giving_way
 from leaderboard.ratings import Evidence
+from rooms.saving import sql
 
 BATCH = 200
 SELDOM_CHANGED = ("board", "words", "wins")
@@ -50,14 +50,14 @@ Sheet = Mapping[tuple[int, str], Totals]
 
 
 def load(player_ids: Collection[int]) -> Sheet:
-    rows = storage.select(Stat, ["player_id", "game", *Totals._fields], "player_id", player_ids)
-    return {row[:2]: Totals._make(row[2:]) for row in giving_way(rows)}
+    rows = sql.select(Stat, ["player_id", "game", *Totals._fields], "player_id", player_ids)
+    return {row[:2]: Totals._make(row[2:]) for row in rows}
 
 
 def save(before: Sheet, after: Sheet) -> None:
     changes: tallies.Changes = Counter()
     for sheet, sign in ((before, -1), (after, 1)):
-        for totals in giving_way(sheet.values()):
+        for totals in sheet.values():
             for measure in MEASURES.values():
                 if totals.board is not None and (value := getattr(totals, measure)) is not None:
                     changes[totals.board, measure, value] += sign
@@ -66,7 +66,7 @@ def save(before: Sheet, after: Sheet) -> None:
         Stat.objects.filter(player=player, game=game).delete()
     # SQLite rewrites the index entries of every column that is set, changed or not.
     rows_keeping = defaultdict(list)
-    for key, totals in giving_way(after.items()):
+    for key, totals in after.items():
         if totals != (was := before.get(key)):
             kept = tuple(
                 name for name in SELDOM_CHANGED if was and getattr(was, name) == getattr(totals, name)
@@ -75,7 +75,7 @@ def save(before: Sheet, after: Sheet) -> None:
     for kept, rows in rows_keeping.items():
         updates = ", ".join(f"{name} = excluded.{name}" for name in Totals._fields if name not in kept)
         columns = ["player_id", "game", *Totals._fields]
-        storage.insert(Stat, columns, rows, f"(player_id, game) DO UPDATE SET {updates}")
+        sql.insert(Stat, columns, rows, f"(player_id, game) DO UPDATE SET {updates}")
 
 
 def recount(player_ids: Collection[int]) -> None:

@@ -13,7 +13,7 @@ from django.db.models import CharField, Count, QuerySet, Value
 from django.db.models.functions import Coalesce, NullIf
 
 from buzzr.rules import content
-from buzzr.sets import limits, problems, shelves, store, uploads
+from buzzr.sets import batches, limits, problems, shelves, store, uploads
 from buzzr.sets.models import MODES, Question, QuestionSet
 from buzzr.sets.publishing import fold
 from rooms.contract import Refused
@@ -72,8 +72,7 @@ def _shuffled(pool: QuerySet[Question]) -> Iterator[_Drawn]:
         pool.order_by("?").values_list("id", "round__mode", library_set, f"{library_set}__open_to_all")
     )
     seen: set[tuple[str, ...]] = set()
-    for start in range(0, len(rows), store.BATCH):
-        batch = rows[start : start + store.BATCH]
+    for batch in batches.of(rows):
         found = Question.objects.filter(pk__in=[row[0] for row in batch])
         questions = {pk: question for pk, _, question in store.questions_in(found)}
         for pk, round_mode, source, is_open in batch:

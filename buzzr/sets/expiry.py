@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from buzzr.sets import draws, store, uploads
+from buzzr.sets import batches, draws, store, uploads
 from buzzr.sets.models import QuestionSet, Shelf, Upload
 
 # Longer than any import, which is all that keeps a set hidden for long.
@@ -30,4 +30,4 @@ def tidy(**_: Any) -> None:
     uploads.delete_unused(Upload.objects.filter(unused_since__lt=now - UNUSED_UPLOADS))
 
     empty = Shelf.objects.filter(sets=None, uploads=None, created__lt=now - EMPTY_SHELVES)
-    store.delete_rows(empty.annotate(holders=Count("devices")).filter(holders__lte=1))
+    batches.delete(empty.annotate(holders=Count("devices")).filter(holders__lte=1))

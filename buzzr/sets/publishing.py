@@ -5,7 +5,7 @@ import unicodedata
 import regex
 from django.db import transaction
 
-from buzzr.sets import problems, store
+from buzzr.sets import batches, problems, store
 from buzzr.sets.models import Question, QuestionSet, SearchEntry
 from rooms.contract import Refused
 
@@ -33,7 +33,7 @@ def publish(draft: QuestionSet) -> None:
             (pk, edition.pk, fold(" ".join((question.prompt, question.category, *question.answers))))
             for pk, _, question in store.questions_in(Question.objects.filter(round__set=edition))
         ]
-        store.insert(SearchEntry, ("id", "edition_id", "words"), entries)
+        batches.insert(SearchEntry, ("id", "edition_id", "words"), entries)
         previous = _swap(draft, edition)
     if previous:
         store.delete(previous)

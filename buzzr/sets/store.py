@@ -1,31 +1,22 @@
-"""Between a set's rows and its plain data.
+"""Between a set's rows and its plain data. A set is hidden while its batches are written or deleted."""
 
-SQLite has one writer and running games need it, so a large set is written and deleted in short batches,
-while it is hidden.
-"""
-
-import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any, cast
 
 import msgspec
-from django.db import connection, transaction
-from django.db.models import Count, Model, QuerySet, Sum, TextField
+from django.db import transaction
+from django.db.models import Count, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from buzzr.rules import content
-from buzzr.sets import limits, media, problems, quota, uploads, worker
+from buzzr.sets import batches, limits, media, problems, quota, uploads, worker
 from buzzr.sets.models import MODES, Question, QuestionSet, Round, SearchEntry, Shelf, Upload, weight_of
 from rooms.contract import Refused
 
 Stage = QuestionSet.Stage
-
-BATCH = 250
-# SQLite has no queue of writers: one that waits only retries now and then, so it needs a gap to land in.
-PAUSE_SECONDS = 0.01
 
 DETAILS = ("title", "description", "subject", "difficulty", "ages")
 _COLUMNS = (
@@ -181,7 +172,7 @@ def hidden_copy(
             for row, part in zip(rounds, quiz.rounds, strict=True)
             for position, question in enumerate(part.questions, start=1)
         ]
-        insert(Question, _COLUMNS, rows)
+        batches.insert(Question, _COLUMNS, rows)
         yield stored
     except BaseException:
         delete(stored)
@@ -194,34 +185,12 @@ def _cells(q: content.Question) -> tuple[object, ...]:
     return q.prompt, *lists, q.explanation, q.note, *files, q.category, q.value, q.seconds
 
 
-def _batches(rows: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    for start in range(0, len(rows), BATCH):
-        if start and not connection.in_atomic_block:
-            time.sleep(PAUSE_SECONDS)
-        yield rows[start : start + BATCH]
-
-
-def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """`bulk_create` without its work on each value, which would keep the interpreter from running games."""
-    quote = connection.ops.quote_name
-    into = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
-    slots = f"({', '.join(['%s'] * len(columns))})"
-    for batch in _batches(rows):
-        with connection.cursor() as cursor:
-            cursor.execute(into + ", ".join([slots] * len(batch)), list(chain.from_iterable(batch)))
-
-
-def delete_rows(rows: QuerySet[Any]) -> None:
-    for batch in _batches(list(rows.order_by().values_list("pk", flat=True))):
-        rows.model.objects.filter(pk__in=batch).delete()
-
-
 def delete(stored: QuestionSet) -> None:
     """Delete a set, and its edition if it has one."""
     doomed = QuestionSet.objects.filter(pk__in=[stored.pk, stored.edition_id])
     doomed.update(stage=Stage.HIDDEN, edition=None)
-    delete_rows(SearchEntry.objects.filter(edition__in=doomed))
-    delete_rows(Question.objects.filter(round__set__in=doomed))
+    batches.delete(SearchEntry.objects.filter(edition__in=doomed))
+    batches.delete(Question.objects.filter(round__set__in=doomed))
     doomed.delete()
 
 

@@ -13,7 +13,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
-from buzzr.sets import limits, media, ordering, store, uploads
+from buzzr.sets import batches, limits, media, ordering, store, uploads
 from buzzr.sets.admin.base import NEW_ROWS_AT_ONCE, ROWS_A_PAGE, LibraryAdmin, PagedFormSet, library
 from buzzr.sets.admin.merging import EditsOnlyForm
 from buzzr.sets.forms import TEXT_BOX, QuestionForm
@@ -119,7 +119,7 @@ class RoundAdmin(LibraryAdmin[Round]):
         return redirect("admin:sets_questionset_change", part.set_id)
 
     def delete_model(self, request: HttpRequest, part: Round) -> None:
-        store.delete_rows(part.questions.all())
+        batches.delete(part.questions.all())
         part.delete()
         store.touch(part.set)
 
@@ -180,6 +180,6 @@ class QuestionAdmin(LibraryAdmin[Question]):
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Question]) -> None:
         sets = list(library().filter(pk__in=queryset.values("round__set")))
-        store.delete_rows(queryset)
+        batches.delete(queryset)
         for stored in sets:
             store.touch(stored)

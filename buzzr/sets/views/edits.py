@@ -14,7 +14,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from buzzr.rules import content
-from buzzr.sets import access, limits, media, ordering, shelves, store, uploads
+from buzzr.sets import access, batches, limits, media, ordering, shelves, store, uploads
 from buzzr.sets.forms import ChoiceQuestionForm, DetailsForm, QuestionForm, RoundForm
 from buzzr.sets.models import MODES, Question, QuestionSet, Round, weight_of
 from buzzr.sets.views import editor
@@ -141,7 +141,7 @@ def change_round(request: HttpRequest, pk: int) -> HttpResponse:
             ordering.place(part, ordering.number_of(part) + (1 if step == "later" else -1))
             address = editor.address_of(part)
         case "delete":
-            store.delete_rows(part.questions.all())
+            batches.delete(part.questions.all())
             part.delete()
     store.touch(part.set)
     return redirect(address)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from PIL import Image, ImageCms
 
 from buzzr.rules.content import Question
-from buzzr.sets import access, limits, media, publishing, quota, store, uploads
+from buzzr.sets import access, batches, limits, media, publishing, quota, store, uploads
 from buzzr.sets.models import QuestionSet, Shelf, Upload
 from rooms import housekeeping
 from rooms.contract import Refused
@@ -159,13 +159,13 @@ def test_a_jpeg_panorama_may_have_more_pixels_than_other_pictures(monkeypatch):
 
 
 def test_a_failed_save_keeps_neither_rows_nor_files(host, monkeypatch, settings):
-    insert = store.insert
+    insert = batches.insert
 
     def breaks_halfway(model, columns, rows):
         insert(model, columns, rows[:1])
         raise OSError
 
-    monkeypatch.setattr(store, "insert", breaks_halfway)
+    monkeypatch.setattr(batches, "insert", breaks_halfway)
     with pytest.raises(OSError):
         host.owns(*with_sound())
     assert not QuestionSet.objects.exists()
