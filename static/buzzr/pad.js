@@ -6,6 +6,7 @@ import { mountBuzzer } from "./buzzer.js";
 import { mountClock } from "./clock.js";
 import { mountFit } from "./fit.js";
 import { newsOf } from "./news.js";
+import { MANY_OPTIONS } from "./question.js";
 import { say, showMedia, showRows, slotsOf } from "./slots.js";
 import { isBuzzed, letter, whereWeAre } from "./words.js";
 
@@ -71,7 +72,10 @@ export function mountPad(room, pad) {
 
   /** @param {import("./views.js").Question} question */
   function showChoices({ options = [], several }) {
-    slots.several.hidden = slots.lockIn.hidden = !several;
+    // A phone draws no scrollbar, so the count says that there is more below.
+    const count = options.length > MANY_OPTIONS ? `${options.length} options. ` : "";
+    say(slots.hint, count + (several ? "Pick all that apply." : ""));
+    slots.lockIn.hidden = !several;
     showRows(slots.options, "buzzr-choice", options, (button, text, place) => {
       const picked = draft.picks.has(place);
       fill(button, { letter: letter(place), text, mark: picked ? "✓" : "" });
@@ -82,7 +86,7 @@ export function mountPad(room, pad) {
         room.refresh();
       };
     });
-    return `Pick an answer: ${options.join(", ")}`;
+    return `${several ? "Pick all that apply" : "Pick an answer"}: ${options.join(", ")}`;
   }
 
   /**

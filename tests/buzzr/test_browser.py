@@ -155,8 +155,9 @@ async def choice_round(tv, host, ada, bo, cy):
     await says(ada, "+100 points")
     await look(choice_answer=tv, right_phone=ada)
     await press(host, "Next question", "Open answers")
+    await expect(cy.locator("#announcer")).to_contain_text("Pick all that apply: ")
     for option in ("Bat", "Whale", "Lock in"):
-        await cy.get_by_role("button", name=option).click()
+        await cy.get_by_role("button", name=option).press("Enter")
     await says(cy, "Answer in")
     await press(host, "Reveal the answer", "Show the scores", "Next round")
 
