@@ -1,7 +1,6 @@
 """uvicorn, set up for many small messages."""
 
 import contextlib
-import gc
 import os
 import socket
 import sys
@@ -11,8 +10,10 @@ from importlib import import_module
 
 import uvicorn
 
+from config import garbage
 from config.bounded import BoundedProtocol
 from config.protocol import DirectProtocol
+from rooms.clock import spawn
 
 # The same as daphne's. A socket that sends more is closed; smaller excesses are answered with a reason.
 MAX_FRAME_BYTES = 1024 * 1024
@@ -20,6 +21,10 @@ EXIT_SECONDS = 2.6
 
 
 class Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        spawn(garbage.collect_when_due())
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Python waits for its threads, and one may be stuck on a database that does not answer.
         deadline = threading.Timer(EXIT_SECONDS, os._exit, [0])
@@ -69,8 +74,6 @@ def run(listener: socket.socket, on_ready: Callable[[], None], workers: int = 1)
         log_config=None,
     )
     config.load()
-    # What exists now lasts for ever, so the collector need not keep walking it in the middle of a tick.
-    gc.freeze()
     on_ready()
     with contextlib.suppress(KeyboardInterrupt):
         Server(config).run([listener])
