@@ -76,7 +76,9 @@ def _chores(port: int, device: str, file: bytes, exports: list[str], seconds: fl
         importing, exporting, boards = pool.submit(keep_importing), pool.submit(keep_exporting), []
         for number in range(round(seconds * BOARDS_A_SECOND)):
             time.sleep(max(0, began + number / BOARDS_A_SECOND - time.monotonic()))
-            boards.append(pool.submit(visitor.send, "/api/leaderboard?limit=10"))
+            # The server can repeat its answer for the top ten. The other half are all different.
+            query = f"limit={10 + number % 41}&offset={number // 41}" if number % 2 else "limit=10"
+            boards.append(pool.submit(visitor.send, f"/api/leaderboard?{query}"))
     importing.result()
     return {
         "imports": len(sets) - 1,

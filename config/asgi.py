@@ -15,9 +15,7 @@ from django.core.management import CommandError
 
 from config import assets, logs, startup
 from config.gate import Gate
-from config.http import Handler
-from config.routing import sockets
-from leaderboard.api.repeats import Repeats
+from config.routing import requests, sockets
 from rooms import registry
 
 
@@ -53,5 +51,5 @@ assets.collect_if_stale()
 if "daphne.server" in sys.modules:
     follow_daphne()
 application = ProtocolTypeRouter(
-    {"http": Gate(Repeats(Handler())), "websocket": Gate(sockets()), "lifespan": lifespan}
+    {"http": Gate(requests()), "websocket": Gate(sockets()), "lifespan": lifespan}
 )

@@ -36,8 +36,9 @@ async def collect_when_due() -> None:
     # What exists now lasts for ever, so no search need visit it.
     gc.freeze()
     gc.set_threshold(*gc.get_threshold()[:2], NEVER)
+    growth = Growth(sys.getallocatedblocks())
     while True:
-        growth = Growth(sys.getallocatedblocks())
-        while not growth.is_due(sys.getallocatedblocks()):
-            await asyncio.sleep(1)
-        gc.collect()
+        await asyncio.sleep(1)
+        if growth.is_due(sys.getallocatedblocks()):
+            gc.collect()
+            growth = Growth(sys.getallocatedblocks())

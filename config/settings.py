@@ -92,7 +92,6 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
@@ -106,7 +105,6 @@ MIDDLEWARE = [
     "rooms.identity.devices.DeviceMiddleware",
     "config.passwords.AdminPasswordMiddleware",
     "axes.middleware.AxesMiddleware",
-    "config.http.in_one_thread",
 ]
 
 ROOT_URLCONF = "config.urls"

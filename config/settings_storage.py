@@ -28,6 +28,7 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DAT
 if _url := env.str("DATABASE_URL", ""):
     _database = env.db_url_config(_url) if "://" in _url else {}
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    _database["CONN_MAX_AGE"] = None
     # A deferred transaction that starts to write fails at once when another writer is active; an
     # immediate one waits its turn.
     _database["OPTIONS"] = {

@@ -18,7 +18,7 @@ class DatabaseThread:
     """Not the thread that views and other consumers share, where one slow query would hold up every room."""
 
     def __init__(self, name: str) -> None:
-        self._thread = ThreadPoolExecutor(1, name)
+        self.executor = ThreadPoolExecutor(1, name)
 
     async def call(self, query: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def run() -> T:
@@ -29,11 +29,11 @@ class DatabaseThread:
                     _reconnect()
                 raise
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+        return await asyncio.get_running_loop().run_in_executor(self.executor, run)
 
     def stop(self) -> None:
-        self._thread.submit(connections.close_all)
-        self._thread.shutdown(wait=False)
+        self.executor.submit(connections.close_all)
+        self.executor.shutdown(wait=False)
 
 
 def _reconnect() -> None:

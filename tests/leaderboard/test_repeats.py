@@ -3,10 +3,9 @@ import json
 import pytest
 from asgiref.sync import async_to_sync
 from channels.testing import HttpCommunicator
-from django.core.handlers.asgi import ASGIHandler
 
+from config import routing
 from leaderboard import changes
-from leaderboard.api import repeats
 from leaderboard.models import Player
 from tests.leaderboard.matches import play, player
 
@@ -16,8 +15,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def get(monkeypatch):
     play({"Ada": 2, "Bo": 1})
-    monkeypatch.setattr(repeats, "monotonic", lambda: 0)
-    application = repeats.Repeats(ASGIHandler())
+    monkeypatch.setattr(routing, "monotonic", lambda: 0)
+    application = routing.requests()
 
     @async_to_sync
     async def get(query="", **headers):
@@ -38,7 +37,7 @@ def test_a_change_by_another_process_shows_within_a_second(get, monkeypatch):
     first = get()
     Player.objects.filter(name="Ada").update(name="Ida")
     assert get() == first
-    monkeypatch.setattr(repeats, "monotonic", lambda: 1)
+    monkeypatch.setattr(routing, "monotonic", lambda: 1)
     assert names(get()) == ["Ida", "Bo"]
 
 

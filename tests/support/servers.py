@@ -7,7 +7,6 @@ import shutil
 import pytest
 import uvicorn
 from channels.routing import ProtocolTypeRouter
-from django.core.handlers.asgi import ASGIHandler
 
 from bench.browser import ENVIRONMENT
 from bench.browser import SITE_NAME as SITE_NAME
@@ -15,7 +14,7 @@ from bench.client import Client, clock_ms
 from bench.server import Endpoint, Server
 from config import server as serving
 from config.protocol import DirectProtocol
-from config.routing import sockets
+from config.routing import requests, sockets
 from rooms import registry
 from rooms.testing import FakeClock
 from tests.support.waiting import eventually
@@ -94,7 +93,7 @@ async def stage(transactional_db, settings, monkeypatch):
     listener = serving.listen("127.0.0.1", 0)
     stage = Stage(listener.getsockname()[1])
     monkeypatch.setattr(registry, "_current", stage.registry)
-    application = ProtocolTypeRouter({"http": ASGIHandler(), "websocket": sockets()})
+    application = ProtocolTypeRouter({"http": requests(), "websocket": sockets()})
     web = uvicorn.Server(uvicorn.Config(application, ws=DirectProtocol, lifespan="off", log_config=None))
     monkeypatch.setattr(web, "capture_signals", contextlib.nullcontext)
     serve, time = asyncio.create_task(web.serve([listener])), asyncio.create_task(stage.keep_time())
