@@ -27,6 +27,7 @@ requirements:
 		-c requirements.txt -o requirements-dev.txt
 
 .venv/run-ready: requirements.txt
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Shindig needs Python 3.11 or later: install one and name it, as in make run PYTHON=python3.12.')"
 	@echo "Installing into .venv, which takes a minute the first time."
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -r requirements.txt
