@@ -14,8 +14,7 @@ from bench.client import Client, Message, clock_ms
 from bench.server import Endpoint
 
 # As in static/rooms/socket.js.
-RETRY_SECONDS = (0.2, 0.4)
-MOVED_SECONDS = (0.05, 0.15)
+SOON_SECONDS, FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.12, 0.4, 3
 ANSWER_SECONDS = 4
 PULSE_SECONDS = 0.1
 DROPPED = (OSError, WebSocketException, TimeoutError)
@@ -60,6 +59,7 @@ class Player:
         self.longest_wait_ms = 0.0
         self._identity = identity | {"key": secrets.token_urlsafe()}
         self._present = asyncio.Event()
+        self._failures = 0
         self._last_seen: tuple[str, float] | None = None
         ledger.players.append(self)
 
@@ -69,9 +69,9 @@ class Player:
             self._moved = False
             with contextlib.suppress(*DROPPED):
                 await self._visit()
-            await asyncio.sleep(
-                self.ledger.random.uniform(*(MOVED_SECONDS if self._moved else RETRY_SECONDS))
-            )
+            wait = (SOON_SECONDS if self._moved else FIRST_RETRY_SECONDS) * 1.5**self._failures
+            self._failures += 1
+            await asyncio.sleep(min(wait, LAST_RETRY_SECONDS) * self.ledger.random.uniform(0.5, 1))
 
     async def here(self) -> Client:
         while not self._present.is_set() or self.client.closed:
@@ -136,7 +136,7 @@ class Player:
         match = client.room["phase"] == "playing" and client.room["match"]
         if self.game == "collector" and match and self._last_seen and self._last_seen[0] == match["id"]:
             self.ledger.rollbacks_ms.append(self._last_seen[1] - (ack["now"] - match["began"]))
-        self.client = client
+        self.client, self._failures = client, 0
         self._present.set()
         return True
 

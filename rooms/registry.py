@@ -22,16 +22,17 @@ from rooms import housekeeping, lobby, matchmaking, sweep
 from rooms.clock import Clock, LoopClock, spawn
 from rooms.cluster.leases import News, Tenancy
 from rooms.cluster.metrics import Lateness, Reading
-from rooms.cluster.peer import MAX_HOPS, belongs_elsewhere, hops_of
+from rooms.cluster.peer import MAX_HOPS, hops_of
+from rooms.cluster.placement import belongs_elsewhere
 from rooms.contract import Refused
 from rooms.games import Game
 from rooms.identity import tokens
 from rooms.moderation import name_filter
 from rooms.room import Room
 from rooms.saving import store
-from rooms.saving.journal import Writer
 from rooms.saving.restore import restore
 from rooms.saving.store import Elsewhere
+from rooms.saving.writer import Writer
 from rooms.sockets.intake import Intake
 from rooms.sockets.messages import Join
 from rooms.sockets.outbox import CLOSE_RETRY, Outbox
@@ -192,7 +193,7 @@ class Registry:
             if stored and own == self.tenancy.process and not self.stopping:
                 room = self.rooms[stored.code] = restore(stored, self.clock, self.writer)
                 return room
-        raise _out_of_reach()
+        raise self._out_of_reach()
 
     @contextlib.asynccontextmanager
     async def _patiently(self) -> AsyncIterator[None]:
@@ -205,9 +206,15 @@ class Registry:
         except Error as error:
             raise lobby.unavailable() from error
         except TimeoutError:
-            raise _out_of_reach() from None
+            raise self._out_of_reach() from None
         finally:
             self._patience.discard(patience)
+
+    def _out_of_reach(self) -> Exception:
+        # No socket is carried to this process, so it is closed as moving, and its client tries again at once.
+        if self.stopping:
+            return Elsewhere(self.tenancy.process)
+        return Refused("UNAVAILABLE", "That room cannot be reached just now. Try again in a moment.")
 
     def _before_timer(self, due_ms: float) -> None:
         now_ms = self.clock.now_ms()
@@ -260,10 +267,6 @@ def release(room: Room, *, on_time: bool = True) -> None:
             room.playing.match.now_ms = room.playing.now_ms()
         room.evict()
         room.journal.snapshot()
-
-
-def _out_of_reach() -> Refused:
-    return Refused("UNAVAILABLE", "That room cannot be reached just now. Try again in a moment.")
 
 
 async def _briefly(work: Awaitable[None], seconds: float) -> None:

@@ -25,8 +25,9 @@ from rooms.identity import tokens
 from rooms.results import MatchResult, Outcome, Placing
 from rooms.runner import Runner
 from rooms.saving.checkpoint import VERSION, Counted, Ending, Freed, Match, Night, Rank, Snapshot
-from rooms.saving.journal import Journal, Writer
+from rooms.saving.journal import Journal
 from rooms.saving.store import room_ended
+from rooms.saving.writer import Writer
 from rooms.seats import Seat, Seating
 from rooms.sockets.audience import Audience
 from rooms.sockets.outbox import CLOSE_RETRY

@@ -8,7 +8,6 @@ import asyncio
 import itertools
 import logging
 import time
-from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -20,7 +19,6 @@ from rooms import games
 from rooms.clock import spawn
 from rooms.cluster.link import AnyNote, Batch, Closed, HungUp, Knock, Link, Opened, Said, Told
 from rooms.identity import devices
-from rooms.room import Room
 from rooms.sockets import limits
 from rooms.sockets.outbox import CLOSE_FLOOD, CLOSE_RETRY, Outbox, Packet
 
@@ -35,8 +33,6 @@ MAX_HOPS = 2
 # Enough of an oversized message, in any script, for the owner to refuse it as one.
 MAX_SAID_LENGTH = limits.MAX_MESSAGE_LENGTH + 1
 STALLED_SECONDS = 1.0
-# A Quick Play match may start the moment its room opens, so that room can still move this far into it.
-OPENING_MS = 3000
 # It answers no probe, and so only shows that the client is there.
 SIGN_OF_LIFE = {"type": "websocket.receive", "text": '{"type":"pong","n":-1}'}
 
@@ -70,20 +66,6 @@ def hops_of(outbox: Outbox) -> int:
 def is_routed(scope: Any) -> bool:
     guest = scope.get(RELAYED)
     return guest.routed if guest else any(name == ROUTED_HEADER for name, _ in scope["headers"])
-
-
-def belongs_elsewhere(room: Room) -> bool:
-    """Whether the proxy sends most of this room's sockets to another process, and a move would not be felt.
-
-    That is how it stands after a failover, and for most of the rooms that Quick Play opens.
-    """
-    runner = room.playing
-    just_begun = room.header.public and runner and runner.match.number == 1 and runner.now_ms() < OPENING_MS
-    if (runner and not just_begun) or room.starting or room.pairing:
-        return False
-    outboxes = (connection.outbox for connection in room.connections)
-    by_peer = Counter(outbox.peer for outbox in outboxes if isinstance(outbox, Guest) and outbox.routed)
-    return 2 * max(by_peer.values(), default=0) > len(room.connections)
 
 
 @cache

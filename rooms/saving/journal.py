@@ -1,40 +1,28 @@
-"""Getting rooms into the database without ever making one wait.
+"""What a room has yet to write, and who is waiting for it. The room itself never waits."""
 
-Each room has a `Journal` of what is not yet written. One `Writer` takes everything that is waiting, from all
-rooms, and stores it in one transaction on its own thread; what arrives meanwhile forms the next batch.
-"""
-
-import asyncio
-import logging
-import time
 from collections.abc import Callable
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from rooms.clock import Timer, spawn
+from rooms.clock import Timer
 from rooms.results import MatchResult
 from rooms.saving import store
 from rooms.saving.checkpoint import Entry
-from rooms.saving.database import DatabaseThread
+from rooms.saving.writer import Writer
 from rooms.seats import Seat
 
 if TYPE_CHECKING:
     from rooms.room import Room
 
-logger = logging.getLogger(__name__)
-
 PATIENCE_MS = 1000
-RETRY_SECONDS = 0.5
 MIN_JOURNAL_BYTES = 64 * 1024
-MAX_ROOMS_A_BATCH = 500
 
 Waiter = Callable[[bool], None]
 
 
 class Journal:
-    def __init__(self, room: "Room", writer: "Writer", epoch: int) -> None:
+    def __init__(self, room: "Room", writer: Writer, epoch: int) -> None:
         self.room = room
         # False from when a write is overdue until one succeeds.
         self.saving = True
@@ -80,6 +68,7 @@ class Journal:
             waiter(self.clean)
             return
         self._waiters.append((self._changes, self.room.clock.now_ms() + PATIENCE_MS, waiter))
+        self._writer.hurry()
         if len(self._waiters) == 1:
             self._watch()
 
@@ -123,7 +112,7 @@ class Journal:
         self._give_up()
 
     def lost(self) -> None:
-        """Another process has the room. Nobody is answered, so that they ask it instead."""
+        """This copy of the room is over. Nobody is answered, so that they ask its successor instead."""
         self._written, self.behind_since_ms = self._changes, None
         self._waiters.clear()
         self._watch()
@@ -160,64 +149,3 @@ class Journal:
         if saving != self.saving:
             self.saving = saving
             self.room.audience.changed()
-
-
-class Writer(DatabaseThread):
-    def __init__(self, is_vacant: Callable[["Room"], bool]) -> None:
-        super().__init__("checkpoints")
-        self.is_vacant = is_vacant
-        # The processor time that saving has taken on both threads, less what other apps do with results.
-        self.cpu_seconds = self._results_seconds = 0.0
-        self._waiting: dict[Journal, None] = {}
-        self._task: asyncio.Task[None] | None = None
-
-    def wake(self, journal: Journal) -> None:
-        self._waiting[journal] = None
-        if self._task is None:
-            self._task = spawn(self._run())
-
-    async def idle(self) -> None:
-        while self._task:
-            await asyncio.shield(self._task)
-
-    def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-        super().stop()
-
-    async def _run(self) -> None:
-        failing = False
-        while self._waiting:
-            began = time.thread_time()
-            journals = list(islice(self._waiting, MAX_ROOMS_A_BATCH))
-            for journal in journals:
-                del self._waiting[journal]
-            writes = [journal.take() for journal in journals]
-            self.cpu_seconds += time.thread_time() - began
-            try:
-                owned = await self.call(self._write, writes)
-            except Exception as error:
-                if not failing:
-                    logger.error("Rooms cannot be saved: %s", error)
-                failing = True
-                for journal, write in zip(journals, writes, strict=True):
-                    journal.failed(write)
-                await asyncio.sleep(RETRY_SECONDS)
-            else:
-                if failing:
-                    logger.warning("Rooms are being saved again.")
-                failing = False
-                for journal in journals:
-                    journal.written() if journal.room.code in owned else journal.lost()
-        self._task = None
-
-    def _write(self, writes: list[store.Write]) -> set[str]:
-        began, self._results_seconds = time.thread_time(), 0.0
-        owned = store.write(writes, self._announce)
-        self.cpu_seconds += time.thread_time() - began - self._results_seconds
-        return owned
-
-    def _announce(self, result: MatchResult) -> None:
-        began = time.thread_time()
-        store.announce(result)
-        self._results_seconds += time.thread_time() - began

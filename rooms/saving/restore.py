@@ -12,8 +12,8 @@ from rooms.contract import Event, Resumed, Rules
 from rooms.room import Room
 from rooms.runner import Runner, play
 from rooms.saving.checkpoint import VERSION, Counted, Ending, Entry, Freed, Header, Match, Played, Snapshot
-from rooms.saving.journal import Writer
 from rooms.saving.store import Stored, room_ended
+from rooms.saving.writer import Writer
 from rooms.seats import Seat
 
 logger = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""Every query about rooms. These block, so live rooms call them through `rooms.saving.journal.Writer`."""
+"""Every query about rooms. These block, so live rooms call them through `rooms.saving.writer.Writer`."""
 
 import logging
 import secrets
@@ -182,8 +182,10 @@ _UPDATE = """
 _COLUMNS = attrgetter("code", "epoch", "game", "players", "vacant", "ended", "released")
 
 
-def write(writes: Sequence[Write], on_result: Callable[[MatchResult], None] = announce) -> set[str]:
-    """Store all of these or none. Returns the codes of the rooms that this process still owns."""
+def write(
+    writes: Sequence[Write], on_result: Callable[[MatchResult], None] = announce
+) -> set[tuple[str, int]]:
+    """Store all of these or none. Returns the code and epoch of each room that this process still owns."""
     update = _UPDATE.format(rows=", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(writes)))
     values = [value for one in writes for value in _COLUMNS(one)]
     with brief_transaction(), connection.cursor() as cursor:
@@ -207,7 +209,7 @@ def write(writes: Sequence[Write], on_result: Callable[[MatchResult], None] = an
         for one in writes:
             for result in one.results:
                 on_result(result)
-    return {one.code for one in writes}
+    return owned
 
 
 def close(rooms: QuerySet[RoomRecord]) -> int:

@@ -19,6 +19,7 @@ from rooms.contract import Refused
 from rooms.models import JournalBatch, Lease, RoomRecord
 from rooms.saving import store
 from rooms.saving.checkpoint import Header
+from rooms.sockets.outbox import CLOSE_RETRY
 from tests.cluster.parties import closes
 from tests.support.waiting import eventually
 
@@ -30,7 +31,7 @@ def entries(stored, text):
 def test_a_room_changes_hands_only_when_the_lease_has_run_out_and_then_the_old_owner_writes_nothing(db):
     lease = Lease.objects.create(process="old", expires_at=time.time() + 60)
     old = store.claim(store.create(Header("collector")).code, "old")
-    assert store.write([entries(old, b"first\n")]) == {old.code}
+    assert store.write([entries(old, b"first\n")]) == {(old.code, old.epoch)}
     with pytest.raises(store.Elsewhere):
         store.claim(old.code, "new")
     lease.expires_at -= 120
@@ -47,7 +48,7 @@ def test_a_late_write_from_a_room_that_has_moved_leaves_its_successors_journal_a
     late = entries(old, b"")
     late.snapshot = b"stale"
     store.write([entries(new, b"first\n")])
-    store.write([late, entries(new, b"second\n")])
+    assert store.write([late, entries(new, b"second\n")]) == {(new.code, new.epoch)}
     back = store.claim(old.code, "one")
     assert (back.snapshot, back.journal) == (old.snapshot, [b"first\n", b"second\n"])
 
@@ -70,6 +71,26 @@ def test_an_old_room_is_cleared_away_only_if_no_process_has_it(db):
     RoomRecord.objects.update(saved_at=timezone.now() - timedelta(days=8))
     store.purge()
     assert [room.code for room in RoomRecord.objects.all()] == [on_show]
+
+
+@pytest.mark.parametrize("part", ["take", "written"])
+async def test_a_room_that_fails_while_being_saved_reopens_and_the_others_are_saved(stage, party, part):
+    broken, other = [await party(stage, "trainheist") for _ in range(2)]
+    ada = await broken.player("Ada")
+    journal = stage.registry.rooms[broken.code].journal
+    setattr(journal, part, lambda: 1 / 0)
+    journal.snapshot()
+    await ada.until(lambda: ada.closed)
+    assert "saved" not in (await other.player("Bo")).joined
+    assert (await broken.back(ada)).seat == ada.seat
+
+
+async def test_a_socket_that_reaches_a_stopping_process_is_sent_on_at_once(stage, party):
+    late = await (await party(stage, "trainheist")).socket()
+    await stage.registry.shutdown()
+    with pytest.raises(ConnectionError):
+        await late.request("join", name="Ada")
+    assert late.socket.close_code == CLOSE_RETRY
 
 
 DAMAGE = {
