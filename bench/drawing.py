@@ -1,7 +1,9 @@
 """What a frame costs the browser's main thread, in script, layout and paint, slowed four times."""
 
 import asyncio
+import functools
 import itertools
+import json
 import statistics
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -17,11 +19,21 @@ from rooms.sockets.limits import REQUESTS_A_SECOND
 
 SLOWDOWN = 4
 METRICS = {"frame_ms": "TaskDuration", "script_ms": "ScriptDuration"}
-FRAME_TIMES = """ms => new Promise(done => {
-    const times = [];
-    const note = now => times.push(now) && now - times[0] < ms ? requestAnimationFrame(note) : done(times);
-    requestAnimationFrame(note);
-})"""
+# The least that any game on a canvas costs: the screen is wiped and one square is drawn.
+BARE_CANVAS = """() => {
+    document.head.innerHTML = '<meta name="viewport" content="width=device-width">';
+    document.body.innerHTML = '<canvas style="position: fixed; inset: 0; width: 100%; height: 100%">';
+    const canvas = document.querySelector("canvas");
+    canvas.width = canvas.clientWidth * devicePixelRatio;
+    canvas.height = canvas.clientHeight * devicePixelRatio;
+    const context = canvas.getContext("2d");
+    const draw = now => {
+        context.clearRect(0, 0, canvas.width, canvas.height);
+        context.fillRect(now % 300, 0, 9, 9);
+        requestAnimationFrame(draw);
+    };
+    draw(0);
+}"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,21 +43,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 async def run(args: Namespace) -> Figures:
-    scenes = {
-        "collector_8_phone": ("collector", 8, PHONE),
-        "collector_32_phone": ("collector", 32, PHONE),
-        "collector_32_tv": ("collector", 32, TV),
-        "train_phone": ("trainheist", 8, PHONE),
-        "train_tv": ("trainheist", 8, TV),
-    }
     if args.quick:
         args.seconds, args.runs, args.only = 0.5, 1, "32_phone"
     figures: Figures = {}
     with fresh_server(env=ENVIRONMENT) as server:
         async with launch() as browser:
+            watch = functools.partial(_watch, browser, server)
+            scenes = {
+                "bare_canvas_phone": lambda: _bare_canvas(browser, PHONE, args),
+                "bare_canvas_tv": lambda: _bare_canvas(browser, TV, args),
+                "collector_8_phone": lambda: watch("collector", 8, PHONE, args),
+                "collector_32_phone": lambda: watch("collector", 32, PHONE, args),
+                "collector_32_tv": lambda: watch("collector", 32, TV, args),
+                "train_phone": lambda: watch("trainheist", 8, PHONE, args),
+                "train_tv": lambda: watch("trainheist", 8, TV, args),
+            }
             for name, scene in scenes.items():
                 if args.only in name:
-                    runs = await _watch(browser, server, *scene, args)
+                    runs = await scene()
                     figures |= {
                         f"{name}_{key}": round(statistics.median(one[key] for one in runs), 1)
                         for key in runs[0]
@@ -76,14 +91,7 @@ async def _watch(
         await page.locator("#countdown").wait_for(state="hidden")
     else:
         await sees(host, "executing")
-    devtools = await page.context.new_cdp_session(page)
-    await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-    runs = []
-    for key in itertools.islice(itertools.cycle("dsaw"), args.runs):
-        await page.keyboard.down(key)
-        runs.append(await _measure(page, devtools, args.seconds))
-        await page.keyboard.up(key)
+    runs = await _measure_runs(browser, page, args)
     if host.room["phase"] != "playing":
         raise RuntimeError("The match ended before the last run did.")
     await page.close()
@@ -91,16 +99,48 @@ async def _watch(
     return runs
 
 
-async def _measure(page: Page, devtools: CDPSession, seconds: float) -> Figures:
+async def _bare_canvas(browser: Browser, size: dict[str, Any], args: Namespace) -> list[Figures]:
+    page = await browser.new_page(**size)
+    await page.evaluate(BARE_CANVAS)
+    runs = await _measure_runs(browser, page, args)
+    await page.close()
+    return runs
+
+
+async def _measure_runs(browser: Browser, page: Page, args: Namespace) -> list[Figures]:
+    devtools = await page.context.new_cdp_session(page)
+    await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    runs = []
+    for key in itertools.islice(itertools.cycle("dsaw"), args.runs):
+        await page.keyboard.down(key)
+        runs.append(await _measure(browser, page, devtools, args.seconds))
+        await page.keyboard.up(key)
+    return runs
+
+
+async def _measure(browser: Browser, page: Page, devtools: CDPSession, seconds: float) -> Figures:
+    """Frames are counted in a trace.
+
+    Counting them with `requestAnimationFrame` would make the main thread work out animations that it
+    otherwise leaves to the compositor.
+    """
+
     async def spent() -> dict[str, float]:
         return {m["name"]: m["value"] for m in (await devtools.send("Performance.getMetrics"))["metrics"]}
 
+    await browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline.frame"])
     before = await spent()
-    times_ms = await page.evaluate(FRAME_TIMES, seconds * 1000)
+    await asyncio.sleep(seconds)
     after = await spent()
-    gaps_ms = [later - earlier for earlier, later in itertools.pairwise(times_ms)]
+    drawn_ms = sorted(
+        event["ts"] / 1000
+        for event in json.loads(await browser.stop_tracing())["traceEvents"]
+        if event["name"] == "DrawFrame" and before["Timestamp"] <= event["ts"] / 1e6 < after["Timestamp"]
+    )
+    gaps_ms = [later - earlier for earlier, later in itertools.pairwise(drawn_ms)]
     return {
-        **{name: (after[key] - before[key]) * 1000 / len(times_ms) for name, key in METRICS.items()},
-        "frames_a_second": 1000 / statistics.mean(gaps_ms),
+        **{name: (after[key] - before[key]) * 1000 / len(drawn_ms) for name, key in METRICS.items()},
+        "frames_a_second": len(drawn_ms) / (after["Timestamp"] - before["Timestamp"]),
         "gap_ms_p95": percentile(gaps_ms, 95),
     }

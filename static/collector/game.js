@@ -23,7 +23,7 @@ function chime(kind, score) {
  * @returns {import("../rooms/page.js").Game}
  */
 export default function mount(room) {
-  const painter = new Painter(find("#arena"));
+  const painter = new Painter(find("#arena"), find(".ground"));
   const hud = new Hud();
   /** @type {{began: number, world: World, pilot: Pilot} | null} */
   let match = null;
@@ -44,6 +44,7 @@ export default function mount(room) {
     pilot.collect(now);
     painter.paint(world, (orb) => pilot.asked.get(orb) === Number.POSITIVE_INFINITY, now);
     hud.showTime(world, room.now(now));
+    hud.keepUp(world, now);
   }
 
   // After a dropped link the old predictions are worthless, and a restored match has gone back in time.
@@ -70,12 +71,11 @@ export default function mount(room) {
     frame(frame) {
       if (!match) return;
       const { world, pilot } = match;
-      const before = world.remaining;
       world.apply(frame, (orb, runner) => {
         painter.burst(orb, runner);
+        if (runner === world.me) hud.showScores(world);
         if (runner === world.me || (!world.me && orb.kind)) chime(orb.kind, runner.score);
       });
-      if (world.remaining !== before) hud.showScores(world);
       pilot.collect(performance.now());
     },
   };

@@ -8,6 +8,9 @@ import { tone } from "../rooms/sound.js";
 const GO_MS = 700;
 const URGENT_SECONDS = 10;
 const COMMENTARY_SECONDS = 30;
+const LISTED = 10;
+// A crowd scores many times a second, which nobody could read and which would lay the board out each time.
+const BOARD_GAP_MS = 250;
 
 /**
  * For a screen reader, which every change of the board would drown.
@@ -23,15 +26,23 @@ export class Hud {
   #time = find("#hud [data-slot=time]");
   #countdown = find("#countdown");
   #count = find("[data-slot=count]", this.#countdown);
+  #shown = { remaining: 0, at: 0 };
+
+  /** Show the scores if they have changed, but not too often. @param {World} world @param {number} now */
+  keepUp(world, now) {
+    if (world.remaining !== this.#shown.remaining && now - this.#shown.at >= BOARD_GAP_MS)
+      this.showScores(world);
+  }
 
   /** @param {World} world */
   showScores(world) {
     const runners = [...world.runners.values()].sort((a, b) => b.score - a.score || a.seat - b.seat);
-    fill(find("#hud"), { remaining: world.remaining });
+    this.#shown = { remaining: world.remaining, at: performance.now() };
+    setText(find("#hud [data-slot=remaining]"), world.remaining);
     showList(
       find("#live"),
       "live-row",
-      runners,
+      runners.filter((runner, index) => index < LISTED || runner === world.me),
       (runner) => runner.seat,
       (row, runner) => {
         const rank = runners.findIndex(({ score }) => score === runner.score) + 1;

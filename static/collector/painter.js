@@ -1,43 +1,43 @@
-/** Draws the world on a canvas: the whole arena where it fits, and a camera on your runner where it does not. */
+/** Puts the world's sprites on the canvas, once a frame. */
 
 import { reducedMotion } from "../rooms/dom.js";
-import { glow, INK, ORB_COLOURS, orbSprite } from "./sprites.js";
+import { Camera } from "./camera.js";
+import { BURST_FRAMES, Sprites, spreadAt } from "./sprites.js";
 
-/** @typedef {import("./world.js").World} World */
-/** @typedef {import("./world.js").Runner} Runner */
-/** @typedef {import("./world.js").Orb} Orb */
-/** @typedef {import("./movement.js").Point} Point */
+/** @import { Point } from "./movement.js" */
+/** @import { Orb, Runner, World } from "./world.js" */
+/** @typedef {{orb: Orb, runner: Runner, at: number}} Burst */
+/** @typedef {Point & {dx: number, dy: number, runner: Runner}} Place */
 
-const TURN = 2 * Math.PI;
-const GRID = 80;
-const BORDER = 24;
-// Screen pixels to a unit of the arena, below which a player cannot make things out.
-const SMALLEST_SCALE = 0.6;
 const BURST_MS = 550;
-const TRAIL_MS = 240;
+const MOST_BURSTS = 40;
+const GROW_MS = 250;
+// The end of a tail is this far behind a runner who goes straight.
+const TAIL_MS = 330;
+// No sprite reaches further than this from its middle, in the arena's units.
+const SPRITE_REACH = 200;
 
 export class Painter {
-  /** @type {{orb: Orb, runner: Runner, at: number}[]} */
+  /** @type {Burst[]} */
   #bursts = [];
-  /** @type {WeakMap<object, (Point & {at: number})[]>} */
-  #trails = new WeakMap();
-  #size = { width: 0, height: 0 };
+  /** @type {WeakMap<object, Point & {at: number}>} by track */
+  #tailEnds = new WeakMap();
+  /** @type {Sprites | undefined} */
+  #sprites;
+  #zoom = 1;
+  #shown = { left: 0, top: 0, right: 0, bottom: 0 };
   #context;
+  #camera;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
-    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
-    new ResizeObserver(([{ contentRect }]) => {
-      this.#size = contentRect;
-    }).observe(canvas);
+  /** @param {HTMLCanvasElement} canvas @param {HTMLElement} ground */
+  constructor(canvas, ground) {
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.#camera = new Camera(canvas, ground);
   }
 
-  /**
-   * @param {Orb} orb
-   * @param {Runner} runner
-   */
+  /** @param {Orb} orb @param {Runner} runner */
   burst(orb, runner) {
-    this.#bursts = [...this.#bursts.slice(-40), { orb, runner, at: performance.now() }];
+    if (this.#bursts.push({ orb, runner, at: performance.now() }) > MOST_BURSTS) this.#bursts.shift();
   }
 
   /**
@@ -46,179 +46,119 @@ export class Painter {
    * @param {number} now
    */
   paint(world, isClaimed, now) {
-    if (!this.#size.width) return;
-    const { scale, seen } = this.#aim(world, now);
-    this.#floor(world);
+    if (!this.#camera.ready) return;
+    const sprites = this.#begin(world, now);
+    const still = reducedMotion.matches;
     for (const [id, orb] of world.orbs) {
-      if (seen(orb)) this.#orb(orb, world.measures.orb_radius * (isClaimed(id) ? 0.45 : 1), now);
+      if (!this.#sees(orb)) continue;
+      const grown = Math.min(1, Math.max(0, now - orb.born) / GROW_MS);
+      const pulse = still ? 1 : grown * (1 + 0.08 * Math.sin(now / 220 + orb.x));
+      this.#put(sprites.orb(orb.kind, isClaimed(id) ? 0.4 : pulse), orb.x, orb.y);
     }
-    this.#bursts = this.#bursts.filter(({ at }) => now - at < BURST_MS);
-    for (const burst of this.#bursts) if (seen(burst.orb)) this.#burst(world, burst, now);
-    const placed = [...world.runners.values()]
-      .sort((a, b) => Number(a === world.me) - Number(b === world.me))
-      .map((runner) => ({ runner, place: runner.track.drawn(now) }))
-      .filter(({ place }) => seen(place));
-    for (const { runner, place } of placed) this.#runner(world, runner, place, now);
-    const context = this.#context;
-    context.font = `800 ${Math.round(Math.max(21, 13 / scale))}px Nunito, system-ui, sans-serif`;
-    context.fillStyle = "#fff";
-    for (const { runner, place } of placed) {
-      const gap = world.measures.runner_radius + 20;
-      context.fillText(runner.name, place.x, place.y + (place.y < gap + 10 ? gap : -gap), 260);
+    while (now - this.#bursts[0]?.at >= BURST_MS) this.#bursts.shift();
+    for (const burst of this.#bursts) if (this.#sees(burst.orb)) this.#burst(sprites, burst, now, still);
+
+    const places = this.#places(world, now);
+    if (!still) for (const place of places) this.#tail(sprites, place, now);
+    this.#context.resetTransform();
+    for (const place of places) this.#runner(sprites, place, place.runner === world.me);
+    const gap = world.measures.runner_radius + 20;
+    for (const { runner, x, y } of places)
+      this.#put(sprites.name(runner.name), x, y + (y < gap + 10 ? gap : -gap));
+  }
+
+  /** @param {World} world @param {number} now */
+  #begin({ view, me, measures }, now) {
+    const [camera, context] = [this.#camera, this.#context];
+    if (camera.aim(view, me?.track.drawn(now)) || !this.#sprites)
+      this.#sprites = new Sprites(measures, camera.scale, camera.density);
+    const { width, height } = context.canvas;
+    const zoom = camera.scale * camera.density;
+    const [left, top] = [-camera.corner.x / zoom, -camera.corner.y / zoom];
+    this.#zoom = zoom;
+    this.#shown = { left, top, right: left + width / zoom, bottom: top + height / zoom };
+    context.imageSmoothingEnabled = false;
+    context.clearRect(0, 0, width, height);
+    return this.#sprites;
+  }
+
+  /** Of the runners in view, with your own last so that it is on top. @param {World} world @param {number} now */
+  #places({ runners, me }, now) {
+    /** @type {Place[]} */
+    const places = [];
+    for (const runner of runners.values()) {
+      const { x, y, dx, dy } = runner.track.drawn(now);
+      const place = { x, y, dx, dy, runner };
+      if (runner === me) places.unshift(place);
+      else if (this.#sees(place)) places.push(place);
     }
+    return places.reverse();
   }
 
-  /**
-   * @param {World} world
-   * @param {number} now
-   */
-  #aim({ view, me }, now) {
-    const context = this.#context;
-    const { width, height } = this.#size;
-    const density = Math.min(devicePixelRatio, 2);
-    const pixels = { width: Math.round(width * density), height: Math.round(height * density) };
-    const { canvas } = context;
-    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
-    const whole = Math.min(width / (view.width + 2 * BORDER), height / (view.height + 2 * BORDER));
-    const scale = me ? Math.max(whole, SMALLEST_SCALE) : whole;
-    const focus = me?.track.drawn(now) ?? { x: 0, y: 0 };
-    /** @type {(at: number, arena: number, half: number) => number} */
-    const centre = (at, arena, half) =>
-      2 * half >= arena ? arena / 2 : Math.min(Math.max(at, half * 0.6), arena - half * 0.6);
-    const half = { x: width / scale / 2, y: height / scale / 2 };
-    const [x, y] = [centre(focus.x, view.width, half.x), centre(focus.y, view.height, half.y)];
-    context.resetTransform();
-    context.fillStyle = "#070720";
-    context.fillRect(0, 0, pixels.width, pixels.height);
-    const zoom = scale * density;
-    context.setTransform(zoom, 0, 0, zoom, (half.x - x) * zoom, (half.y - y) * zoom);
-    Object.assign(context, {
-      textAlign: "center",
-      textBaseline: "middle",
-      lineCap: "round",
-      lineJoin: "round",
-    });
-    /** @param {Point} point */
-    const seen = (point) => Math.abs(point.x - x) < half.x + 150 && Math.abs(point.y - y) < half.y + 150;
-    return { scale, seen };
-  }
-
-  /** @param {World} world */
-  #floor({ view: { width, height } }) {
-    const context = this.#context;
-    context.fillStyle = "#0d1140";
-    context.fillRect(0, 0, width, height);
-    context.fillStyle = "#1d2570";
-    for (let x = GRID; x < width; x += GRID) context.fillRect(x - 1, 0, 2, height);
-    for (let y = GRID; y < height; y += GRID) context.fillRect(0, y - 1, width, 2);
-    for (const [lineWidth, strokeStyle] of [
-      [22, "#ff5c9d1c"],
-      [11, "#ff5c9d48"],
-      [4, "#ff8cba"],
-    ]) {
-      Object.assign(context, { lineWidth, strokeStyle }).strokeRect(0, 0, width, height);
-    }
-  }
-
-  /**
-   * @param {Orb} orb
-   * @param {number} radius
-   * @param {number} now
-   */
-  #orb({ x, y, kind, born }, radius, now) {
-    const grown = Math.min(1, Math.max(0, now - born) / 250);
-    const pulse = reducedMotion.matches ? 1 : grown * (1 + 0.08 * Math.sin(now / 220 + x));
-    this.#sprite(orbSprite(kind), x, y, radius * (kind ? 5.2 : 3) * pulse);
-  }
-
-  /**
-   * @param {World} world
-   * @param {{orb: Orb, runner: Runner, at: number}} burst
-   * @param {number} now
-   */
-  #burst({ measures }, { orb, runner, at }, now) {
-    const context = this.#context;
+  /** @param {Sprites} sprites @param {Burst} burst @param {number} now @param {boolean} still */
+  #burst(sprites, { orb, runner, at }, now, still) {
     const age = Math.max(0, now - at) / BURST_MS;
-    const spread = 1 - (1 - age) ** 3;
-    context.globalAlpha = 1 - age;
-    context.fillStyle = ORB_COLOURS[orb.kind];
-    if (!reducedMotion.matches) {
-      this.#ring(orb, 12 + spread * (orb.kind ? 80 : 44), runner.colour, 4);
-      for (let angle = orb.x; angle < orb.x + TURN; angle += TURN / 8) {
-        context.fillRect(orb.x + Math.cos(angle) * spread * 62, orb.y + Math.sin(angle) * spread * 62, 5, 5);
-      }
+    const spread = still ? 0 : spreadAt(age);
+    if (!still) this.#put(sprites.burst(orb.kind, Math.floor(age * BURST_FRAMES)), orb.x, orb.y);
+    if (!still && spread < 0.9) {
       const { x, y } = runner.track.drawn(now);
-      const size = measures.orb_radius * 3 * (1 - spread);
-      this.#sprite(orbSprite(orb.kind), orb.x + (x - orb.x) * spread, orb.y + (y - orb.y) * spread, size);
+      this.#put(
+        sprites.orb(orb.kind, 1 - spread),
+        orb.x + (x - orb.x) * spread,
+        orb.y + (y - orb.y) * spread,
+      );
     }
-    context.font = `${orb.kind ? 34 : 24}px Bungee, sans-serif`;
-    context.fillText(`+${measures.values[orb.kind]}`, orb.x, orb.y - 16 - spread * 30);
-    context.globalAlpha = 1;
+    this.#context.globalAlpha = 1 - age;
+    this.#put(sprites.points(orb.kind), orb.x, orb.y - 16 - spread * 30);
+    this.#context.globalAlpha = 1;
   }
 
-  /**
-   * @param {World} world
-   * @param {Runner} runner
-   * @param {Point & {dx: number, dy: number}} place
-   * @param {number} now
-   */
-  #runner(world, runner, place, now) {
-    const context = this.#context;
-    const { x, y, dx, dy } = place;
-    const radius = world.measures.runner_radius;
-    const opacity = runner.away ? 0.35 : 1;
-    if (!reducedMotion.matches) this.#trail(runner, place, radius, now);
-    context.globalAlpha = opacity;
-    this.#sprite(glow(runner.colour), x, y, radius * 2.8);
-    if (runner.magnet) this.#ring(place, world.reachOf(runner), `${ORB_COLOURS[3]}aa`, 3);
-    else if (runner === world.me) this.#ring(place, world.reachOf(runner), "#ffffff50", 2);
-    this.#disc(x, y, radius, runner.colour);
-    if (runner === world.me) this.#ring(place, radius, "#fff", 4);
-    const length = Math.hypot(dx, dy) || 1;
-    const [lookX, lookY] = [dx / length, dy / length];
-    for (const side of [-7.5, 7.5]) {
-      this.#disc(x + side + lookX * 5, y - 2 + lookY * 5, 6.5, "#fff");
-      this.#disc(x + side + lookX * 8, y - 2 + lookY * 8, 3.5, INK);
-    }
-    context.globalAlpha = 1;
+  /** It leaves the canvas turned. @param {Sprites} sprites @param {Place} place @param {number} now */
+  #tail(sprites, { runner, x, y }, now) {
+    const end = this.#tailEnds.get(runner.track) ?? { x, y, at: now };
+    this.#tailEnds.set(runner.track, end);
+    // One that was out of view starts afresh.
+    const left = Math.max(0, 1 - (now - end.at) / TAIL_MS);
+    const [dx, dy] = [(end.x - x) * left, (end.y - y) * left];
+    end.x = x + dx;
+    end.y = y + dy;
+    end.at = now;
+    const length = Math.sqrt(dx * dx + dy * dy);
+    if (length < 1) return;
+    const sprite = sprites.tail(runner.colour, runner.boost);
+    const [zoom, { corner }] = [this.#zoom, this.#camera];
+    const [cos, sin] = [dx / length, dy / length];
+    this.#context.setTransform(cos, sin, -sin, cos, corner.x + x * zoom, corner.y + y * zoom);
+    this.#context.drawImage(sprite, 0, -sprite.height / 2, length * zoom, sprite.height);
   }
 
-  /**
-   * @param {Runner} runner
-   * @param {Point} place
-   * @param {number} radius
-   * @param {number} now
-   */
-  #trail(runner, { x, y }, radius, now) {
-    const context = this.#context;
-    const trail = (this.#trails.get(runner.track) ?? []).filter(({ at }) => now - at < TRAIL_MS);
-    if (now - (trail[0]?.at ?? 0) > TRAIL_MS / 6) trail.unshift({ x, y, at: now });
-    this.#trails.set(runner.track, trail);
-    context.strokeStyle = runner.boost ? ORB_COLOURS[2] : runner.colour;
-    context.globalAlpha = runner.boost ? 0.5 : 0.2;
-    context.lineWidth = radius * 1.3;
-    context.beginPath();
-    context.moveTo(x, y);
-    for (const point of trail) context.lineTo(point.x, point.y);
-    context.stroke();
+  /** @param {Sprites} sprites @param {Place} place @param {boolean} own */
+  #runner(sprites, { runner, x, y, dx, dy }, own) {
+    if (runner.away) this.#context.globalAlpha = 0.35;
+    if (runner.magnet) this.#put(sprites.magnet(), x, y);
+    this.#put(sprites.body(runner.colour, own), x, y);
+    this.#put(sprites.eyes(dx, dy), x, y);
+    if (runner.away) this.#context.globalAlpha = 1;
   }
 
-  /** @type {(image: HTMLCanvasElement, x: number, y: number, radius: number) => void} */
-  #sprite = (image, x, y, radius) =>
-    this.#context.drawImage(image, x - radius, y - radius, 2 * radius, 2 * radius);
+  /** @param {Point} point */
+  #sees({ x, y }) {
+    const { left, top, right, bottom } = this.#shown;
+    return (
+      x > left - SPRITE_REACH &&
+      x < right + SPRITE_REACH &&
+      y > top - SPRITE_REACH &&
+      y < bottom + SPRITE_REACH
+    );
+  }
 
-  /** @type {(x: number, y: number, radius: number, colour: string) => void} */
-  #disc = (x, y, radius, colour) => {
-    this.#context.fillStyle = colour;
-    this.#context.beginPath();
-    this.#context.arc(x, y, radius, 0, TURN);
-    this.#context.fill();
-  };
-
-  /** @type {(centre: Point, radius: number, strokeStyle: string, lineWidth: number) => void} */
-  #ring = ({ x, y }, radius, strokeStyle, lineWidth) => {
-    Object.assign(this.#context, { strokeStyle, lineWidth }).beginPath();
-    this.#context.arc(x, y, radius, 0, TURN);
-    this.#context.stroke();
-  };
+  /** Centred on a point of the arena. @param {ImageBitmap} sprite @param {number} x @param {number} y */
+  #put(sprite, x, y) {
+    const [zoom, { corner }] = [this.#zoom, this.#camera];
+    this.#context.drawImage(
+      sprite,
+      corner.x + Math.round(x * zoom) - sprite.width / 2,
+      corner.y + Math.round(y * zoom) - sprite.height / 2,
+    );
+  }
 }

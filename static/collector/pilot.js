@@ -41,9 +41,11 @@ export class Pilot {
     const world = this.#world;
     if (!world.me || !this.#room.connected || this.#room.now(now) < world.view.starts_ms) return;
     const { x, y, dx, dy } = world.me.track.exact(now);
+    const fullReach = world.reachOf(world.me);
     for (const [id, orb] of world.orbs) {
+      if (Math.abs(orb.x - x) > fullReach) continue;
       const approaching = (orb.x - x) * dx + (orb.y - y) * dy > 0;
-      const reach = world.reachOf(world.me) - (approaching ? MARGIN : 0);
+      const reach = fullReach - (approaching ? MARGIN : 0);
       if (Math.hypot(orb.x - x, orb.y - y) <= reach && now >= (this.asked.get(id) ?? 0)) this.#ask(id);
     }
   }

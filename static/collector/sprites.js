@@ -1,10 +1,21 @@
-/** Glows are slow to draw, so each is drawn once and then copied. */
+/**
+ * What everything in the arena looks like. Curves, glows and text are slow to draw and a scaled copy is slow too,
+ * so each look is drawn once, at the size that it is shown, and from then on copied pixel for pixel.
+ */
 
-export const INK = "#1a0f3a";
-export const ORB_COLOURS = ["#6cc4ff", "#ffd23f", "#6dff8f", "#ff6ee7"];
-const SIZE = 128;
+/** @typedef {OffscreenCanvasRenderingContext2D} Pen Its origin is the middle of the sprite, and its unit the arena's. */
 
-// Each kind has its own mark, so that none is told by colour alone.
+export const BURST_FRAMES = 22;
+const INK = "#1a0f3a";
+const ORB_COLOURS = ["#6cc4ff", "#ffd23f", "#6dff8f", "#ff6ee7"];
+const [BOOST, MAGNET] = [2, 3];
+const TURN = 2 * Math.PI;
+const LOOKS = 16;
+const NAME_WIDTH = 260;
+// Screen pixels, below which a name cannot be read.
+const SMALLEST_NAME = 13;
+
+// Each kind has its own mark, so that none is told by colour alone. They fit an orb of radius 21.
 const MARKS = [
   "",
   "M0-15 4.5-5 15-4 7 3 9.5 14 0 8-9.5 14-7 3-15-4-4.5-5Z",
@@ -12,49 +23,181 @@ const MARKS = [
   "M-13-12H-5V2A5 5 0 0 0 5 2V-12H13V2A13 13 0 0 1-13 2Z",
 ];
 
-/** @type {Map<string, HTMLCanvasElement>} */
-const drawn = new Map();
+export class Sprites {
+  /** @type {Record<string, Map<string | number, ImageBitmap>>} by sort, then by what tells them apart */
+  #drawn = {};
+  #pen = /** @type {Pen} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+  #measures;
+  #zoom;
+  #nameSize;
 
-/**
- * @param {string} key
- * @param {string} colour
- * @param {(context: CanvasRenderingContext2D) => void} [paint] over the glow, around the origin
- */
-function sprite(key, colour, paint) {
-  let canvas = drawn.get(key);
-  if (canvas) return canvas;
-  canvas = Object.assign(document.createElement("canvas"), { width: SIZE, height: SIZE });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.translate(SIZE / 2, SIZE / 2);
-  const fade = context.createRadialGradient(0, 0, 0, 0, 0, SIZE / 2);
-  for (const [stop, alpha] of [0.75, 0.5, 0.2, 0.06, 0].entries())
-    fade.addColorStop(stop / 4, `rgb(0 0 0 / ${alpha})`);
-  for (const style of [fade, colour]) {
-    context.fillStyle = style;
-    context.fillRect(-SIZE / 2, -SIZE / 2, SIZE, SIZE);
-    context.globalCompositeOperation = style === fade ? "source-in" : "source-over";
+  /**
+   * @param {import("./world.js").Measures} measures
+   * @param {number} scale screen pixels to a unit of the arena
+   * @param {number} density canvas pixels to a screen pixel
+   */
+  constructor(measures, scale, density) {
+    this.#measures = measures;
+    this.#zoom = scale * density;
+    this.#nameSize = Math.max(21, SMALLEST_NAME / scale);
   }
-  paint?.(context);
-  drawn.set(key, canvas);
-  return canvas;
+
+  /** @param {number} kind @param {number} size 1 is its usual size */
+  orb(kind, size) {
+    // Small steps for the pulse, and larger ones for growing and shrinking, which are over quickly.
+    const percent = size > 0.9 ? 2 * Math.round(size * 50) : 10 * Math.ceil(size * 10 || 1);
+    const radius = (this.#measures.orb_radius * (kind ? 1.73 : 1) * percent) / 100;
+    return this.#sprite("orb", kind * 1000 + percent, 5 * radius, 5 * radius, (pen) => {
+      glow(pen, 2.5 * radius, ORB_COLOURS[kind]);
+      pen.scale(radius / 21, radius / 21);
+      const shine = pen.createRadialGradient(-6, -7, 2, 0, 0, 21);
+      shine.addColorStop(0, "#fff");
+      shine.addColorStop(kind ? 0.5 : 1, ORB_COLOURS[kind]);
+      disc(pen, 0, 0, 21, shine);
+      pen.fillStyle = INK;
+      pen.fill(new Path2D(MARKS[kind]));
+    });
+  }
+
+  /** @param {number} kind @param {number} frame from 0, and below `BURST_FRAMES` */
+  burst(kind, frame) {
+    const age = frame / BURST_FRAMES;
+    const spread = spreadAt(age);
+    const [reach, sparks] = [12 + spread * (kind ? 80 : 44), spread * 62];
+    const side = 2 * Math.max(reach, sparks) + 8;
+    return this.#sprite("burst", kind * BURST_FRAMES + frame, side, side, (pen) => {
+      pen.globalAlpha = 1 - age;
+      ring(pen, reach, ORB_COLOURS[kind], 4);
+      for (let angle = TURN / 16; angle < TURN; angle += TURN / 8)
+        disc(pen, Math.cos(angle) * sparks, Math.sin(angle) * sparks, 3, ORB_COLOURS[kind]);
+    });
+  }
+
+  /** @param {number} kind */
+  points(kind) {
+    const size = kind ? 34 : 24;
+    const text = `+${this.#measures.values[kind]}`;
+    return this.#text("points", kind, text, size, `${size}px Bungee, sans-serif`, ORB_COLOURS[kind]);
+  }
+
+  /** @param {string} name */
+  name(name) {
+    const size = this.#nameSize;
+    return this.#text("name", name, name, size, `800 ${size}px Nunito, system-ui, sans-serif`, "#fff");
+  }
+
+  /** @param {string} colour @param {boolean} own */
+  body(colour, own) {
+    const radius = this.#measures.runner_radius;
+    const side = Math.max(4.6 * radius, own ? 2 * this.#measures.reach + 4 : 0);
+    return this.#sprite(own ? "own" : "body", colour, side, side, (pen) => {
+      glow(pen, 2.3 * radius, colour);
+      disc(pen, 0, 0, radius, colour);
+      if (!own) return;
+      ring(pen, radius, "#fff", 4);
+      ring(pen, this.#measures.reach, "#ffffff50", 2);
+    });
+  }
+
+  /** @param {number} dx @param {number} dy where they look */
+  eyes(dx, dy) {
+    const look = dx || dy ? Math.round((Math.atan2(dy, dx) / TURN) * LOOKS) : LOOKS;
+    return this.#sprite("eyes", look, 42, 30, (pen) => {
+      const angle = (look / LOOKS) * TURN;
+      const [x, y] = look === LOOKS ? [0, 0] : [Math.cos(angle), Math.sin(angle)];
+      for (const side of [-7.5, 7.5]) {
+        disc(pen, side + x * 5, y * 5 - 2, 6.5, "#fff");
+        disc(pen, side + x * 8, y * 8 - 2, 3.5, INK);
+      }
+    });
+  }
+
+  magnet() {
+    const reach = this.#measures.magnet_reach;
+    return this.#sprite("magnet", 0, 2 * reach + 4, 2 * reach + 4, (pen) =>
+      ring(pen, reach, `${ORB_COLOURS[MAGNET]}aa`, 3),
+    );
+  }
+
+  /**
+   * A comet's tail, from its head on the left. Its edges are soft, so that it can be stretched and turned crudely.
+   * @param {string} colour @param {boolean} boosted
+   */
+  tail(colour, boosted) {
+    const half = this.#measures.runner_radius;
+    return this.#sprite("tail", boosted ? BOOST : colour, 8 * half, 2 * half, (pen) => {
+      pen.translate(-4 * half, 0);
+      pen.scale(8, 1);
+      pen.globalAlpha = boosted ? 1 : 0.55;
+      glow(pen, half, boosted ? ORB_COLOURS[BOOST] : colour, [1, 0.9, 0.7, 0.35, 0]);
+    });
+  }
+
+  /**
+   * @param {string} sort @param {string | number} key
+   * @param {string} text @param {number} size @param {string} font @param {string} colour
+   */
+  #text(sort, key, text, size, font, colour) {
+    const drawn = this.#drawn[sort]?.get(key);
+    if (drawn) return drawn;
+    if (!document.fonts.check(font, text))
+      document.fonts.load(font, text).then(() => this.#drawn[sort].delete(key));
+    this.#pen.font = font;
+    const width = Math.min(this.#pen.measureText(text).width, (NAME_WIDTH * size) / 21);
+    return this.#sprite(sort, key, width + size / 2, 1.6 * size, (pen) => {
+      Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+      // The outline keeps the top one readable where several overlap.
+      Object.assign(pen, { fillStyle: colour, strokeStyle: "#0d1140", lineWidth: size / 4 });
+      pen.strokeText(text, 0, 0, width);
+      pen.fillText(text, 0, 0, width);
+    });
+  }
+
+  /**
+   * @param {string} sort @param {string | number} key
+   * @param {number} width @param {number} height @param {(pen: Pen) => void} paint
+   */
+  #sprite(sort, key, width, height, paint) {
+    this.#drawn[sort] ??= new Map();
+    let sprite = this.#drawn[sort].get(key);
+    if (sprite) return sprite;
+    const [pen, zoom] = [this.#pen, this.#zoom];
+    // Even, so that its middle lies between pixels at every size.
+    const [x, y] = [width, height].map((length) => Math.ceil((length * zoom) / 2));
+    Object.assign(pen.canvas, { width: 2 * x, height: 2 * y });
+    pen.setTransform(zoom, 0, 0, zoom, x, y);
+    paint(pen);
+    sprite = pen.canvas.transferToImageBitmap();
+    this.#drawn[sort].set(key, sprite);
+    return sprite;
+  }
 }
 
-/** @param {string} colour */
-export const glow = (colour) => sprite(colour, colour);
+/** How far a burst has opened. @param {number} age from 0 to 1 */
+export const spreadAt = (age) => 1 - (1 - age) ** 3;
 
-/**
- * The orb itself is a third as wide as its sprite.
- * @param {number} kind
- */
-export function orbSprite(kind) {
-  return sprite(`orb ${kind}`, ORB_COLOURS[kind], (context) => {
-    const shine = context.createRadialGradient(-6, -7, 2, 0, 0, SIZE / 6);
-    shine.addColorStop(0, "#fff");
-    shine.addColorStop(kind ? 0.5 : 1, ORB_COLOURS[kind]);
-    context.fillStyle = shine;
-    context.arc(0, 0, SIZE / 6, 0, 2 * Math.PI);
-    context.fill();
-    context.fillStyle = INK;
-    context.fill(new Path2D(MARKS[kind]));
-  });
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {Pen["fillStyle"]} style */
+function disc(pen, x, y, radius, style) {
+  pen.fillStyle = style;
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, TURN);
+  pen.fill();
+}
+
+/** @param {Pen} pen @param {number} radius @param {string} strokeStyle @param {number} lineWidth */
+function ring(pen, radius, strokeStyle, lineWidth) {
+  Object.assign(pen, { strokeStyle, lineWidth }).beginPath();
+  pen.arc(0, 0, radius, 0, TURN);
+  pen.stroke();
+}
+
+/** Only on an empty sprite. @param {Pen} pen @param {number} radius @param {string} colour */
+function glow(pen, radius, colour, alphas = [0.75, 0.55, 0.29, 0.11, 0]) {
+  const fade = pen.createRadialGradient(0, 0, 0, 0, 0, radius);
+  for (const [stop, alpha] of alphas.entries()) fade.addColorStop(stop / 4, `rgb(0 0 0 / ${alpha})`);
+  for (const style of [fade, colour]) {
+    pen.fillStyle = style;
+    pen.fillRect(-radius, -radius, 2 * radius, 2 * radius);
+    pen.globalCompositeOperation = style === fade ? "source-in" : "source-over";
+  }
 }

@@ -70,9 +70,10 @@ export class Track {
    * @param {number} time
    */
   follow(course, time) {
-    return time > course.at
-      ? { ...course, ...move(course, time - course.at, this.bounds), at: time }
-      : course;
+    if (time <= course.at) return course;
+    const { x, y } = move(course, time - course.at, this.bounds);
+    // Spelt out, because spreading is slow and this runs for every runner in every frame.
+    return { x, y, at: time, dx: course.dx, dy: course.dy, speed: course.speed, seq: course.seq };
   }
 }
 

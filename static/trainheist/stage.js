@@ -41,7 +41,7 @@ export class Stage {
    */
   draw({ position, bandits, event }, you) {
     this.lastCar = position.last_car;
-    this.train.style.setProperty("--th-cars", `${position.last_car + 1}`);
+    this.#fit(position.last_car);
     this.train.classList.toggle("th-long", position.last_car > 3);
     while (this.cars.length <= position.last_car) this.cars.push(this.#addCar(this.cars.length));
     this.cars.forEach((car, number) => {
@@ -71,6 +71,15 @@ export class Stage {
     });
   }
 
+  /** The transform that makes the train look as it would with another last car. @param {number} lastCar */
+  framing(lastCar) {
+    const [then, now] = [lastCar, this.lastCar].map((last) => {
+      this.#fit(last);
+      return this.train.getBoundingClientRect();
+    });
+    return `translateX(${then.left - now.left}px) scale(${then.height / now.height})`;
+  }
+
   /** @param {Ghost | null} ghost @param {number} bandit */
   showGhost(ghost, bandit) {
     this.ghost.classList.toggle("th-gone", !ghost);
@@ -83,6 +92,11 @@ export class Stage {
     // It stands a little back, so that it shows even where a figure already is.
     const aside = off ? 0 : ghost.facing === "front" ? 0.3 : -0.3;
     pose(this.ghost, ghost, { x: x + aside, y: FLOOR[ghost.level] });
+  }
+
+  /** @param {number} lastCar */
+  #fit(lastCar) {
+    this.train.style.setProperty("--th-cars", `${lastCar + 1}`);
   }
 
   /** @param {number} number */

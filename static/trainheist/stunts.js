@@ -18,6 +18,9 @@ const nudged = (spot, dx, dy) => ({ x: spot.x + dx, y: spot.y + dy });
 /** A keyframe in which something is seen at a spot. @param {Spot} spot @param {Keyframe} [more] */
 const seenAt = (spot, more) => ({ translate: translate(spot), opacity: 1, ...more });
 
+/** @param {number[]} angles in degrees */
+const turning = (...angles) => ({ transform: angles.map((angle) => `rotate(${angle}deg)`) });
+
 /** A throw through the air. @param {Spot} from @param {Spot} to @param {number} height */
 function arc(from, to, height) {
   return Array.from({ length: 9 }, (_, index) => {
@@ -95,7 +98,7 @@ export class Stunt {
     const flightMs = 160 + 55 * Math.abs(end.x - muzzle.x);
     const hitMs = firedMs + flightMs;
 
-    find(".th-arm", figure).animate({ rotate: ["0deg", "35deg", "0deg"] }, { delay: firedMs, duration: 260 });
+    find(".th-arm", figure).animate(turning(0, 35, 0), { delay: firedMs, duration: 260 });
     this.#prop("flash", [seenAt(muzzle, { scale: 0.6 }), seenAt(muzzle, { scale: 1.2 })], firedMs, 130);
     this.#prop(
       "bullet",
@@ -140,8 +143,8 @@ export class Stunt {
       seenAt(nudged(ground, 2.4, 0), { opacity: 0 }),
     ];
     figure.animate(rolling, { delay: at + ms + dropMs, duration: 800, easing: "ease-in" });
-    const tumble = { rotate: ["0deg", "810deg"], transformOrigin: ["0 -45px", "0 -45px"] };
-    find(".th-body", figure).animate(tumble, { delay: at + ms, duration: dropMs + 800 });
+    const tumble = turning(0, facing(figure) === "front" ? 810 : -810);
+    find("svg", figure).animate(tumble, { delay: at + ms, duration: dropMs + 800 });
     find(".th-tag", figure).animate({ opacity: [0, 0] }, { delay: at + ms, duration: dropMs + 800 });
     this.#prop(
       "dust",
@@ -184,6 +187,9 @@ export class Stunt {
       seenAt(nudged(from, 2.4 / width, 0)),
       seenAt(nudged(from, 4.8 / width, 0), { opacity: 0 }),
     ];
+    // The view closes in on the shorter train once the lost car is out of sight.
+    const closing = { ...drift, delay: 2100, duration: 700, easing: "ease-in-out" };
+    this.stage.train.animate({ transform: [this.stage.framing(car), "none"] }, closing);
     this.stage.cars[car]?.animate(away({ x: 0, y: 0 }, CAR_LENGTH), drift);
     for (const bandit of lost) {
       const from = this.before.get(bandit);
@@ -217,8 +223,7 @@ export class Stunt {
   #stride(bandit, ms) {
     this.stage.figures[bandit].querySelectorAll(".th-leg").forEach((leg, index) => {
       const swing = index ? 38 : -38;
-      const rotate = [0, swing, 0, -swing, 0].map((degrees) => `${degrees}deg`);
-      leg.animate({ rotate }, { delay: CUE_MS, duration: ms / 3, iterations: 3 });
+      leg.animate(turning(0, swing, 0, -swing, 0), { delay: CUE_MS, duration: ms / 3, iterations: 3 });
     });
     this.noises.push(["steps", CUE_MS]);
   }
