@@ -30,7 +30,7 @@ async def test_a_full_room_goes_from_lobby_to_vote_by_keyboard(devices, uvicorn_
     await press(tv, "Use this screen as the TV")
     room = await party(uvicorn_server, "collector", quick=True)
     room.code = code
-    await asyncio.gather(*map(room.player, NAMES + [f"Guest {n}" for n in range(31 - len(NAMES))]))
+    await asyncio.gather(*map(room.player, NAMES + [f"Guest number {n}" for n in range(31 - len(NAMES))]))
     phone = await devices.open(uvicorn_server, f"/{code}", PHONE | STILL)
     await phone.get_by_label("Your name").fill(NAMES[0])
     await phone.keyboard.press("Enter")
@@ -40,7 +40,7 @@ async def test_a_full_room_goes_from_lobby_to_vote_by_keyboard(devices, uvicorn_
 
     start, room_code = tv.get_by_role("button", name="Start"), tv.locator("#lobby .big-code")
     await in_view_at_every_size(tv, "full-lobby", start, room_code)
-    await expect(tv.locator("#lobby .seat").last).to_be_in_viewport(ratio=0.9)
+    await expect(tv.locator("#lobby .seat").last).to_be_in_viewport(ratio=0.99)
     await accessible(tv, phone)
     for opener in (f"Edit {NAMES[0]}", "Pair a phone", "Room menu", "Change game"):
         await press(tv, opener)
@@ -53,6 +53,7 @@ async def test_a_full_room_goes_from_lobby_to_vote_by_keyboard(devices, uvicorn_
     await accessible(phone)
     await expect(tv.locator("#podium-title")).to_be_focused()
     await in_view_at_every_size(tv, "full-podium", tv.get_by_role("button", name="Next game"))
+    await expect(tv.locator("#podium [data-rest] li").last).to_be_in_viewport(ratio=0.99)
     await accessible(phone)
     await press(tv, "Next game")
     await press(tv, "End the night")

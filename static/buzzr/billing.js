@@ -3,7 +3,7 @@
 import { toast } from "../rooms/chrome.js";
 import { find, setText } from "../rooms/dom.js";
 
-/** @typedef {import("../rooms/room.js").State} State */
+/** @typedef {import("../rooms/types.js").State} State */
 
 /** @type {Promise<any> | undefined} */
 let htmx;

@@ -32,7 +32,6 @@ export function mountClock(room, dial, ticked) {
     dial.classList.toggle("hurry", hurry);
     setText(warning, hurry ? `${HURRY_SECONDS} seconds left` : "");
   }
-  const timer = setInterval(draw, 100);
-  room.signal.addEventListener("abort", () => clearInterval(timer));
+  room.every(100, draw);
   return draw;
 }

@@ -104,7 +104,7 @@ export function mountControls(room, bar) {
     { signal: room.signal },
   );
 
-  return (/** @type {import("../rooms/room.js").State} */ { view, me }) => {
+  return (/** @type {import("../rooms/types.js").State} */ { view, me }) => {
     // A buzz puts Correct under a thumb that was on its way to Reveal.
     if (view.floor && !moves.correct) rest();
     moves = movesOf(view, me.role !== "host");

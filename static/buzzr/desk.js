@@ -76,7 +76,7 @@ export function mountDesk(room, desk) {
     showRows(slots.log, "buzzr-line", log, setText);
   }
 
-  return (/** @type {import("../rooms/room.js").State} */ state) => {
+  return (/** @type {import("../rooms/types.js").State} */ state) => {
     /** @type {HostView} */
     const view = state.view;
     setText(slots.where, whereWeAre(view));

@@ -9,7 +9,7 @@ import { mountRehearsal } from "./rehearsal.js";
 import { mountStage } from "./stage.js";
 import { mountTryout } from "./tryout.js";
 
-/** @typedef {import("../rooms/room.js").State} State */
+/** @typedef {import("../rooms/types.js").State} State */
 /** @typedef {(state: State) => string | void} Draw returns what a screen reader should say */
 
 /** @type {[id: string, mount: (room: import("../rooms/room.js").Room, section: HTMLElement) => Draw, isWanted: (state: State) => boolean][]} */

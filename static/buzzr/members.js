@@ -27,8 +27,7 @@ export function mountMembers(room, slots) {
     lines = (await room.ask("lines", {}, { resend: false, quiet: true })).lines ?? lines;
     room.refresh();
   }
-  const asking = setInterval(askLines, LINES_EVERY_MS);
-  room.signal.addEventListener("abort", () => clearInterval(asking));
+  room.every(LINES_EVERY_MS, askLines);
   askLines();
   search.oninput = () => room.refresh();
   slots.close.onclick = () => editor.close();

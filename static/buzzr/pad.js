@@ -108,7 +108,7 @@ export function mountPad(room, pad) {
     return ask;
   }
 
-  return (/** @type {import("../rooms/room.js").State} */ state) => {
+  return (/** @type {import("../rooms/types.js").State} */ state) => {
     /** @type {{view: View, private: Own}} */
     const { view, private: own } = state;
     const { question } = view;

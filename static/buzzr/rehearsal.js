@@ -4,7 +4,7 @@
 export function mountRehearsal(room) {
   let begun = false;
 
-  return async (/** @type {import("../rooms/room.js").State} */ { room: { settings, phase }, me }) => {
+  return async (/** @type {import("../rooms/types.js").State} */ { room: { settings, phase }, me }) => {
     if (begun || !settings.rehearsal || phase !== "lobby" || !me.host || me.role !== "screen") return;
     begun = true;
     await room.ask("leave");

@@ -106,7 +106,7 @@ export function mountStage(room, stage) {
     );
   }
 
-  return (/** @type {import("../rooms/room.js").State} */ state) => {
+  return (/** @type {import("../rooms/types.js").State} */ state) => {
     /** @type {ScreenView} */
     const view = state.view;
     const scene = SCENES[view.phase] ?? "question";

@@ -32,7 +32,7 @@ export function mountTryout(room) {
     else room.refresh();
   });
 
-  return (/** @type {import("../rooms/room.js").State} */ { room: { phase, seats, settings }, me }) => {
+  return (/** @type {import("../rooms/types.js").State} */ { room: { phase, seats, settings }, me }) => {
     tryout.hidden = phase !== "lobby" || me.seat === undefined || settings.rehearsal;
     setText(find("p", tryout), me.ready ? "✓ Your buzzer works" : "Try your buzzer, and watch the TV");
     if (pressed && !me.ready) {

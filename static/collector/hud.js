@@ -36,7 +36,7 @@ export class Hud {
 
   /** @param {World} world */
   showScores(world) {
-    const runners = [...world.runners.values()].sort((a, b) => b.score - a.score || a.seat - b.seat);
+    const runners = world.ranked();
     this.#shown = { remaining: world.remaining, at: performance.now() };
     setText(find("#hud [data-slot=remaining]"), world.remaining);
     showList(
@@ -46,7 +46,7 @@ export class Hud {
       (runner) => runner.seat,
       (row, runner) => {
         const rank = runners.findIndex(({ score }) => score === runner.score) + 1;
-        fill(row, { rank, name: runner.name, score: runner.score });
+        fill(row, { rank, name: runner.name, away: runner.away ? "away" : "", score: runner.score });
         row.style.setProperty("--colour", runner.colour);
         row.classList.toggle("own", runner === world.me);
       },

@@ -16,6 +16,9 @@ const GROW_MS = 250;
 const TAIL_MS = 330;
 // No sprite reaches further than this from its middle, in the arena's units.
 const SPRITE_REACH = 200;
+// Where a phone watches a large arena, every name at a readable size would hide the game.
+const CROWDED_SCALE = 0.2;
+const NAMED_IN_A_CROWD = 3;
 
 export class Painter {
   /** @type {Burst[]} */
@@ -62,9 +65,17 @@ export class Painter {
     if (!still) for (const place of places) this.#tail(sprites, place, now);
     this.#context.resetTransform();
     for (const place of places) this.#runner(sprites, place, place.runner === world.me);
-    const gap = world.measures.runner_radius + 20;
-    for (const { runner, x, y } of places)
-      this.#put(sprites.name(runner.name), x, y + (y < gap + 10 ? gap : -gap));
+    this.#names(sprites, world, places);
+  }
+
+  /** @param {Sprites} sprites @param {World} world @param {Place[]} places */
+  #names(sprites, world, places) {
+    const gap = world.measures.runner_radius + 8 + sprites.nameSize / 2;
+    const few = this.#camera.scale < CROWDED_SCALE ? world.ranked().slice(0, NAMED_IN_A_CROWD) : undefined;
+    for (const { runner, x, y } of places) {
+      if (few && !few.includes(runner)) continue;
+      this.#put(sprites.name(runner.name, runner.away), x, y + (y < gap + 10 ? gap : -gap));
+    }
   }
 
   /** @param {World} world @param {number} now */

@@ -3,6 +3,8 @@
  * so each look is drawn once, at the size that it is shown, and from then on copied pixel for pixel.
  */
 
+import { isolated } from "../rooms/dom.js";
+
 /** @typedef {OffscreenCanvasRenderingContext2D} Pen Its origin is the middle of the sprite, and its unit the arena's. */
 
 export const BURST_FRAMES = 22;
@@ -11,9 +13,9 @@ const ORB_COLOURS = ["#6cc4ff", "#ffd23f", "#6dff8f", "#ff6ee7"];
 const [BOOST, MAGNET] = [2, 3];
 const TURN = 2 * Math.PI;
 const LOOKS = 16;
-const NAME_WIDTH = 260;
-// Screen pixels, below which a name cannot be read.
-const SMALLEST_NAME = 13;
+const NAME_EMS = 9;
+// A rem grows with the screen, so this can be read on a phone in the hand and on a TV across a room.
+const SMALLEST_NAME_REMS = 0.8;
 
 // Each kind has its own mark, so that none is told by colour alone. They fit an orb of radius 21.
 const MARKS = [
@@ -29,7 +31,6 @@ export class Sprites {
   #pen = /** @type {Pen} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
   #measures;
   #zoom;
-  #nameSize;
 
   /**
    * @param {import("./world.js").Measures} measures
@@ -39,7 +40,8 @@ export class Sprites {
   constructor(measures, scale, density) {
     this.#measures = measures;
     this.#zoom = scale * density;
-    this.#nameSize = Math.max(21, SMALLEST_NAME / scale);
+    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    this.nameSize = Math.max(21, (SMALLEST_NAME_REMS * rem) / scale);
   }
 
   /** @param {number} kind @param {number} size 1 is its usual size */
@@ -80,10 +82,15 @@ export class Sprites {
     return this.#text("points", kind, text, size, `${size}px Bungee, sans-serif`, ORB_COLOURS[kind]);
   }
 
-  /** @param {string} name */
-  name(name) {
-    const size = this.#nameSize;
-    return this.#text("name", name, name, size, `800 ${size}px Nunito, system-ui, sans-serif`, "#fff");
+  /** @param {string} name @param {boolean} away */
+  name(name, away) {
+    const sort = away ? "away" : "name";
+    const drawn = this.#drawn[sort]?.get(name);
+    if (drawn) return drawn;
+    const font = `800 ${this.nameSize}px Nunito, system-ui, sans-serif`;
+    this.#pen.font = font;
+    const text = isolated(shortened(this.#pen, name, NAME_EMS * this.nameSize)) + (away ? " (away)" : "");
+    return this.#text(sort, name, text, this.nameSize, font, "#fff");
   }
 
   /** @param {string} colour @param {boolean} own */
@@ -143,13 +150,13 @@ export class Sprites {
     if (!document.fonts.check(font, text))
       document.fonts.load(font, text).then(() => this.#drawn[sort].delete(key));
     this.#pen.font = font;
-    const width = Math.min(this.#pen.measureText(text).width, (NAME_WIDTH * size) / 21);
+    const { width } = this.#pen.measureText(text);
     return this.#sprite(sort, key, width + size / 2, 1.6 * size, (pen) => {
       Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
       // The outline keeps the top one readable where several overlap.
       Object.assign(pen, { fillStyle: colour, strokeStyle: "#0d1140", lineWidth: size / 4 });
-      pen.strokeText(text, 0, 0, width);
-      pen.fillText(text, 0, 0, width);
+      pen.strokeText(text, 0, 0);
+      pen.fillText(text, 0, 0);
     });
   }
 
@@ -171,6 +178,13 @@ export class Sprites {
     this.#drawn[sort].set(key, sprite);
     return sprite;
   }
+}
+
+/** @param {Pen} pen @param {string} text @param {number} width */
+function shortened(pen, text, width) {
+  if (pen.measureText(text).width <= width) return text;
+  const starts = Array.from(new Intl.Segmenter().segment(text), ({ index }) => `${text.slice(0, index)}…`);
+  return starts.findLast((start) => pen.measureText(start).width <= width) ?? "…";
 }
 
 /** How far a burst has opened. @param {number} age from 0 to 1 */

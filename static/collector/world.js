@@ -70,13 +70,13 @@ export class World {
     this.me = [...this.runners.values()].find(({ track }) => track instanceof OwnTrack);
   }
 
-  /** @param {import("../rooms/room.js").Seat[]} seats */
+  /** @param {import("../rooms/types.js").Seat[]} seats */
   dress(seats) {
     for (const runner of this.runners.values()) {
       const seat = seats.find(({ seat }) => seat === runner.seat);
       if (!seat) continue;
       runner.away = Boolean(seat.presence);
-      runner.name = runner.away ? `${seat.name} (away)` : seat.name;
+      runner.name = seat.name;
       runner.colour = colourOf(seat.colour);
     }
   }
@@ -105,6 +105,11 @@ export class World {
       runner.score += this.measures.values[orb.kind];
       onTaken(orb, runner);
     }
+  }
+
+  /** The runners, best first. */
+  ranked() {
+    return [...this.runners.values()].sort((a, b) => b.score - a.score || a.seat - b.seat);
   }
 
   /** @param {Runner} runner */

@@ -32,6 +32,9 @@ export function setText(element, value) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** What `<bdi>` does, for plain text: a right-to-left name reads its own way and reorders nothing else. @param {string} name */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
 /**
  * Put each value in the elements whose `data-slot` names it.
  * @param {HTMLElement} root

@@ -3,7 +3,7 @@
 import { find, findAll, setText } from "./dom.js";
 
 /** @typedef {import("./room.js").Room} Room */
-/** @typedef {import("./room.js").State} State */
+/** @typedef {import("./types.js").State} State */
 
 /**
  * @param {Room} room
@@ -24,7 +24,8 @@ function waitingFor(room, { room: view, me }) {
 
 /** @param {Room} room */
 export function mountLobby(room) {
-  const endMatch = () => room.ask("end_match", { match: room.state?.room.match?.number });
+  /** @type {HTMLDialogElement} */
+  const ending = find("#ending");
   /** @type {Record<string, (button: HTMLElement) => unknown>} */
   const actions = {
     start: () => room.ask("start_match"),
@@ -35,8 +36,8 @@ export function mountLobby(room) {
     vote: () => room.ask("open_vote"),
     count: () => room.ask("close_vote"),
     finale: () => room.ask("end_night"),
-    lobby: endMatch,
-    end: () => confirm("End this match for everyone, with no result?") && endMatch(),
+    lobby: () => room.ask("end_match", { match: room.state?.room.match?.number }),
+    end: () => ending.showModal(),
     leave: async () => {
       await room.leave();
       location.assign("/");
@@ -57,8 +58,7 @@ export function mountLobby(room) {
     const text = room.state ? waitingFor(room, room.state) : "";
     for (const line of findAll("[data-waiting]")) setText(line, text);
   }
-  const countdown = setInterval(showWaiting, 500);
-  room.signal.addEventListener("abort", () => clearInterval(countdown));
+  room.every(500, showWaiting);
 
   room.on("state", ({ room: view, me }) => {
     for (const button of findAll("[data-do=ready]")) {
@@ -67,6 +67,7 @@ export function mountLobby(room) {
     }
     for (const button of findAll("[data-do=lock]")) button.setAttribute("aria-pressed", String(view.locked));
     find("[data-do=end]").hidden = !me.host || view.phase !== "playing";
+    if (view.phase !== "playing") ending.close();
     find("[data-outcome=FAILED]").hidden = view.outcome !== "FAILED";
     for (const name of findAll("[data-own-name]")) setText(name, me.name);
     showWaiting();

@@ -1,4 +1,4 @@
-/** Party night: picking or voting for the next game, the running standings, and moving to that game's page. */
+/** Party night: picking or voting for the next game, and the running standings. */
 
 import { fill, find, findAll, setText } from "./dom.js";
 import { rowOf } from "./podium.js";
@@ -25,10 +25,8 @@ export function mountNight(room) {
     const left = (room.state?.room.vote?.ends_at ?? 0) - room.serverNow();
     setText(find("#vote [data-seconds]"), `${Math.max(0, Math.ceil(left / 1000))} s`);
   }
-  const timer = setInterval(showSeconds, 500);
-  room.signal.addEventListener("abort", () => clearInterval(timer));
+  room.every(500, showSeconds);
 
-  let wasVoting = false;
   room.on("state", ({ room: { night, vote, seats, places }, me }) => {
     find("[data-do=finale]").hidden = night.over || night.standings.length === 0;
     fill(find("[data-overflow]"), { places }).hidden = (seats?.length ?? MOST_SEATS_SENT + 1) <= places;
@@ -39,8 +37,6 @@ export function mountNight(room) {
       box.hidden = night.over || night.matches < (vote ? 1 : 2);
       if (!box.closest("[hidden]")) find("ol", box).replaceChildren(...leaders.map(rowOf));
     }
-    if (vote && !wasVoting) find("#vote h1").focus();
-    wasVoting = Boolean(vote);
     if (!vote) return;
     showSeconds();
     for (const card of ballots) {
@@ -50,33 +46,4 @@ export function mountNight(room) {
       card.setAttribute("aria-pressed", String(me.vote === card.dataset.game));
     }
   });
-}
-
-/**
- * Show the room's page afresh without navigating, which would take a TV out of full screen.
- * @param {string} code
- */
-export async function changePage(code) {
-  const response = await fetch(`/${code}`);
-  if (!response.ok) throw new Error(response.statusText);
-  const next = new DOMParser().parseFromString(await response.text(), "text/html");
-  const ASSETS = "head link[rel=stylesheet], head script[src]";
-  /** @param {Element} asset */
-  const address = (asset) =>
-    asset.getAttribute("data-href") ?? asset.getAttribute("href") ?? asset.getAttribute("src");
-  const [had, wanted] = [findAll(ASSETS), findAll(ASSETS, next)];
-  const missing = wanted.filter((asset) => !had.map(address).includes(address(asset)));
-  await Promise.all(missing.map(load));
-  for (const asset of had)
-    if (asset.matches("link") && !wanted.map(address).includes(address(asset))) asset.remove();
-  document.title = next.title;
-  document.body.replaceWith(next.body);
-}
-
-/** @param {Element} asset a parsed script never runs, so this adds a new element like it */
-function load(asset) {
-  const element = document.createElement(asset.tagName);
-  for (const { name, value } of asset.attributes)
-    element.setAttribute(name.replace("data-href", "href"), value);
-  return new Promise((onload, onerror) => document.head.append(Object.assign(element, { onload, onerror })));
 }

@@ -1,10 +1,10 @@
 /** The final board. */
 
 import { colourOf } from "./colours.js";
-import { find, setText, stamp } from "./dom.js";
+import { find, isolated, setText, stamp } from "./dom.js";
 import { tune } from "./sound.js";
 
-/** @typedef {import("./room.js").Rank} Rank */
+/** @typedef {import("./types.js").Rank} Rank */
 
 const SUFFIXES = /** @type {Record<string, string>} */ ({ one: "st", two: "nd", few: "rd", other: "th" });
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
@@ -19,8 +19,7 @@ export function ordinal(rank) {
  * @param {string} prize
  */
 function headline(board, prize) {
-  // The isolates keep a right-to-left name from reordering the sentence.
-  const winners = board.filter(({ rank }) => rank === 1).map(({ name }) => `\u2068${name}\u2069`);
+  const winners = board.filter(({ rank }) => rank === 1).map(({ name }) => isolated(name));
   if (winners.length === 0) return "Nobody wins";
   if (winners.length > 2) return `A ${winners.length}-way tie!`;
   return `${winners.join(" and ")} ${winners.length === 1 ? `wins${prize}` : prize ? `share${prize}` : "tie"}!`;

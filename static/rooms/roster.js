@@ -2,10 +2,10 @@
 
 import { toast } from "./chrome.js";
 import { colourOf } from "./colours.js";
-import { fill, find, findAll, setText, showList } from "./dom.js";
+import { fill, find, findAll, isolated, setText, showList } from "./dom.js";
 import { tone } from "./sound.js";
 
-/** @typedef {import("./room.js").Seat} Seat */
+/** @typedef {import("./types.js").Seat} Seat */
 
 /** @param {Seat} seat */
 function tagOf(seat) {
@@ -33,7 +33,7 @@ export function mountRoster(room) {
     find("[data-release]", tools).onclick = async () => {
       tools.close();
       const { ok } = await room.ask("release_seat", { seat });
-      if (ok) toast(`For two minutes, a phone that opens this room can continue as ${name}.`);
+      if (ok) toast(`For two minutes, a phone that opens this room can continue as ${isolated(name)}.`);
     };
     tools.showModal();
   }

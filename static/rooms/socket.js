@@ -20,6 +20,8 @@ const ANSWER_WITHIN_MS = 4000;
 // How long trouble lasts before anyone is told: a close is certain, but silence may be a hiccup.
 const SHOW_CLOSED_AFTER_MS = 1500;
 const SHOW_SILENT_AFTER_MS = 5000;
+// Longer than a restart takes, so a link that is still down needs somebody to act.
+const ADVISE_AFTER_MS = 20_000;
 
 /** @type {Ack} */
 export const DISCONNECTED = { ok: false, reason: "DISCONNECTED", message: "The connection dropped." };
@@ -152,10 +154,12 @@ export class Socket {
 
   /** @param {number} afterMs */
   #complain(afterMs) {
-    this.#complaint ||= setTimeout(
-      () => this.#listener.status(this.#everOpened ? "lost" : "blocked"),
-      afterMs,
-    );
+    const advise = () => this.#listener.status("blocked");
+    this.#complaint ||= setTimeout(() => {
+      if (!this.#everOpened) return advise();
+      this.#listener.status("lost");
+      this.#complaint = setTimeout(advise, ADVISE_AFTER_MS);
+    }, afterMs);
   }
 
   /**

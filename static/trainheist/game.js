@@ -35,9 +35,8 @@ export default function mount(room) {
     if (leftMs < LAST_CALL_MS && room.connected && room.state?.room.settings.planning_seconds)
       turns.planner.lock();
   }
-  const ticking = setInterval(tick, 250);
+  room.every(250, tick);
   room.signal.addEventListener("abort", () => {
-    clearInterval(ticking);
     clearTimeout(ending);
     turns.stop();
   });

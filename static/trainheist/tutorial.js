@@ -45,7 +45,7 @@ async function attempt(plan) {
     const response = await fetch(`${index + 1}/?${new URLSearchParams(plan.map((card) => ["card", card]))}`);
     answer = await response.json();
   } catch {
-    return offer("Try again", "The server could not be reached.");
+    return offer("Try again", "The server could not be reached. Check your Wi-Fi.");
   }
   say("Cards are played out one at a time.");
   for (const frame of framesOf(answer.story).slice(1)) {

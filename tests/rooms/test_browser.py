@@ -100,6 +100,46 @@ async def test_a_blocked_socket_is_explained_and_the_join_goes_through_later(uvi
         await expect(phone.get_by_label("Room code")).to_be_visible()
 
 
+async def test_a_link_that_stays_down_gets_advice(uvicorn_server, party, devices):
+    devices.expect_errors(FAILED_SOCKET)
+    room = await party(uvicorn_server, "collector")
+    async with Link(uvicorn_server) as link:
+        phone = await devices.player(link, room.code, "Ada")
+        await expect(phone.get_by_role("heading", name="Collector lobby")).to_be_focused()
+        await phone.clock.install()
+        link.blocks_sockets = True
+        link.cut()
+        await expect(phone.get_by_text("Reconnecting…")).to_be_visible()
+        await phone.clock.fast_forward(20_000)
+        assert await phone.get_by_text("Check your Wi-Fi").is_visible()
+        link.blocks_sockets = False
+        await expect(phone.get_by_text("Check your Wi-Fi")).to_be_hidden()
+
+
+async def test_a_game_that_fails_to_load_says_to_reload(uvicorn_server, party, devices):
+    devices.expect_errors("ERR_FAILED|dynamically imported")
+    room = await party(uvicorn_server, "collector")
+    tv = await devices.open(uvicorn_server, "/healthz", TV)
+    await tv.route("**/collector/game.*.js", lambda route: route.abort())
+    await tv.goto(f"/{room.code}?as=screen")
+    await expect(tv.get_by_text("Getting ready…")).to_be_visible()
+    await expect(tv.get_by_text("Reload the page")).to_be_visible()
+
+
+async def test_the_host_is_asked_before_a_match_is_ended(uvicorn_server, devices):
+    ada, _ = await devices.host(uvicorn_server, "collector", PHONE)
+    await join(ada, "Ada")
+    await ada.get_by_role("button", name="Start").click()
+    for answer, screen in (("Keep playing", "#match"), ("End it", "#lobby")):
+        await ada.get_by_role("button", name="Room menu").click()
+        # A press this soon after the last would be taken for a double tap.
+        await ada.get_by_role("button", name="End this match").click(delay=300)
+        await expect(ada.get_by_role("button", name="Keep playing")).to_be_focused()
+        await ada.get_by_role("button", name=answer).click()
+        await expect(ada.get_by_role("dialog")).to_have_count(0)
+        await expect(ada.locator(screen)).to_be_visible()
+
+
 SLOW_TIMERS = """
 for (const name of ["setTimeout", "setInterval"]) {
   const real = window[name];
