@@ -1,12 +1,12 @@
 /** The host's own view: what is happening, the key, and the means to put things right. */
 
-import { fill, setText } from "../rooms/dom.js";
+import { fill, isolated, setText } from "../rooms/dom.js";
 import { showBoard } from "./board.js";
 import { mountClock } from "./clock.js";
 import { mountMembers } from "./members.js";
 import { mountSheet } from "./sheet.js";
 import { showRows, slotsOf } from "./slots.js";
-import { gap, isBuzzed, named, whereWeAre, whoPicks } from "./words.js";
+import { gap, isBuzzed, whereWeAre, whoPicks } from "./words.js";
 
 /** @typedef {import("./views.js").HostView} HostView */
 
@@ -16,7 +16,7 @@ const NAMES_LISTED = 6;
 function headlineOf(view) {
   const { phase, floor, question, warmup } = view;
   if (view.paused) return "Paused";
-  if (floor) return `${named(floor.name)} buzzed`;
+  if (floor) return `${isolated(floor.name)} buzzed`;
   if (warmup) return `${warmup.tried} of ${warmup.players} buzzers tested`;
   if (question?.close_calls) return `${question.close_calls} close to judge`;
   const count = `${question?.answered} of ${question?.expected}`;
@@ -38,7 +38,7 @@ function headlineOf(view) {
 function waitingFor({ waiting_for: waiting, scores }) {
   if (waiting.length === 0) return "";
   const listed = waiting.slice(0, NAMES_LISTED);
-  const names = scores.filter(([side]) => listed.includes(side)).map(([, name]) => named(name));
+  const names = scores.filter(([side]) => listed.includes(side)).map(([, name]) => isolated(name));
   const more = waiting.length - names.length;
   return `Not in: ${names.join(", ")}${more ? ` and ${more} more` : ""}`;
 }

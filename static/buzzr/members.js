@@ -1,8 +1,7 @@
 /** The host's list of teams and players, with each phone's connection. */
 
 import { toast } from "../rooms/chrome.js";
-import { fill, find, findAll, setText, showList } from "../rooms/dom.js";
-import { named } from "./words.js";
+import { fill, find, findAll, isolated, setText, showList } from "../rooms/dom.js";
 
 /** @typedef {import("./views.js").HostView} HostView */
 /** @typedef {{name: string, side: number, seat?: number, score?: number, detail: string, wanted: boolean}} Member */
@@ -64,7 +63,7 @@ export function mountMembers(room, slots) {
     slots.release.onclick = async () => {
       editor.close();
       if ((await room.ask("release_seat", { seat })).ok)
-        toast(`${named(name)} has two minutes to open this room on another phone.`);
+        toast(`${isolated(name)} has two minutes to open this room on another phone.`);
     };
     editor.showModal();
   }
@@ -110,7 +109,7 @@ export function mountMembers(room, slots) {
     const players = view.players.map(([seat, name, side]) => {
       const line = !away.has(seat) ? `online${lines[seat] == null ? "" : `, ${lines[seat]} ms`}` : "offline";
       const facts = [
-        view.in_teams && named(sides.get(side)?.name ?? ""),
+        view.in_teams && isolated(sides.get(side)?.name ?? ""),
         line,
         waiting.has(side) && "not answered",
       ];

@@ -1,7 +1,9 @@
 /** What a phone says when there is nothing to press. */
 
+import { isolated } from "../rooms/dom.js";
+
 import { ordinal } from "../rooms/podium.js";
-import { gap, HOW_TO_PLAY, isBuzzed, named, roundName, signed } from "./words.js";
+import { gap, HOW_TO_PLAY, isBuzzed, roundName, signed } from "./words.js";
 
 /** @typedef {import("./views.js").View} View */
 /** @typedef {import("./views.js").Own} Own */
@@ -16,7 +18,7 @@ export function newsOf(view, own) {
   if (view.paused) return { headline: "Paused", detail: "The host will carry on in a moment." };
   switch (view.phase) {
     case "intro":
-      return { headline: named(roundName(view)), detail: HOW_TO_PLAY[view.round.mode] };
+      return { headline: isolated(roundName(view)), detail: HOW_TO_PLAY[view.round.mode] };
     case "board":
       return { headline: "Eyes on the board" };
     case "wager":
@@ -44,7 +46,7 @@ function race({ floor }, own) {
     return { headline: "✗ Wrong", detail: "You're out until the next question.", mood: "bad" };
   if (!floor) return { headline: "No more buzzes" };
   const detail = own.behind_ms === undefined ? "" : `You were ${gap(own.behind_ms)} behind.`;
-  return { headline: `${named(floor.name)} buzzed first`, detail };
+  return { headline: `${isolated(floor.name)} buzzed first`, detail };
 }
 
 /**
@@ -56,7 +58,7 @@ function waiting({ phase, round }, own) {
   if (own.given) {
     return {
       headline: "✓ Answer in",
-      detail: named(own.given) + (own.given_by ? `\nfrom ${named(own.given_by)}` : ""),
+      detail: isolated(own.given) + (own.given_by ? `\nfrom ${isolated(own.given_by)}` : ""),
     };
   }
   if (own.waiting && round.tiebreak)
@@ -71,7 +73,7 @@ function waiting({ phase, round }, own) {
  * @returns {News}
  */
 function outcome({ question, round }, own) {
-  const answer = question?.answers?.length ? `The answer: ${named(question.answers.join(", "))}` : "";
+  const answer = question?.answers?.length ? `The answer: ${isolated(question.answers.join(", "))}` : "";
   const detail = [own.points ? `${signed(own.points)} points` : "", answer].filter(Boolean).join("\n");
   if (question?.void) return { headline: "Doesn't count", detail };
   if (own.verdict === "correct")

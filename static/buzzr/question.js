@@ -1,9 +1,9 @@
 /** A question on the TV, from its reading to its reveal. */
 
-import { fill, setText } from "../rooms/dom.js";
+import { fill, isolated, setText } from "../rooms/dom.js";
 import { isMuted } from "../rooms/sound.js";
 import { say, showFigure, showMedia, showRows } from "./slots.js";
-import { gap, isBuzzed, letter, MARKS, named } from "./words.js";
+import { gap, isBuzzed, letter, MARKS } from "./words.js";
 
 /** @typedef {import("./views.js").ScreenView} ScreenView */
 /** @typedef {import("./views.js").Question} Question */
@@ -19,7 +19,7 @@ function statusOf(view, question, live) {
   const { phase, floor } = view;
   const count = `${question.answered} of ${question.expected}`;
   if (question.void) return "This question does not count";
-  if (floor) return floor.player && floor.player !== floor.name ? `${named(floor.player)} buzzed` : "";
+  if (floor) return floor.player && floor.player !== floor.name ? `${isolated(floor.player)} buzzed` : "";
   if (isBuzzed(view)) {
     if (phase === "closed") return "No more buzzes";
     if (phase === "revealed") return question.right ? "" : "Nobody got it";
@@ -30,7 +30,7 @@ function statusOf(view, question, live) {
   if (phase === "closed") return `Answers are closed · ${count} in`;
   if (question.nearest) return "";
   const asked = question.shown?.find(({ verdict }) => verdict === "close");
-  if (asked) return `Does “${named(asked.text)}” count?`;
+  if (asked) return `Does “${isolated(asked.text)}” count?`;
   const checking = question.close_calls ? ` · ${question.close_calls} close, for the host to judge` : "";
   return `${question.right} of ${question.answered} right${checking}`;
 }

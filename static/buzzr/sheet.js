@@ -1,8 +1,8 @@
 /** One question as the host sees it: its key, and a ruling on every answer. */
 
-import { fill, find, findAll, setText, showList } from "../rooms/dom.js";
+import { fill, find, findAll, isolated, setText, showList } from "../rooms/dom.js";
 import { showRows } from "./slots.js";
-import { letter, named, signed } from "./words.js";
+import { letter, signed } from "./words.js";
 
 /** @typedef {import("./views.js").HostView} HostView */
 /** @typedef {import("./views.js").Sheet} Sheet */
@@ -102,7 +102,12 @@ export function mountSheet(room, slots) {
       ([side]) => side,
       (row, [side, name]) => {
         const [, text, verdict = null, points, wager] = bySide.get(side) ?? [];
-        const facts = [text && named(text), verdict, wager && `wagered ${wager}`, points && signed(points)];
+        const facts = [
+          text && isolated(text),
+          verdict,
+          wager && `wagered ${wager}`,
+          points && signed(points),
+        ];
         fill(row, { name, detail: facts.filter(Boolean).join(" · ") || "no answer" });
         offerRuling(row, name, verdict, (correct) => room.act("mark", { play, side, correct }));
         find("[data-slot=show]", row).hidden = true;
@@ -117,9 +122,9 @@ export function mountSheet(room, slots) {
     setText(slots.sheetTitle, notes.filter(Boolean).join(" · "));
     setText(slots.prompt, sheet.prompt);
     showRows(slots.options, "buzzr-line", sheet.options, (row, text, place) =>
-      setText(row, `${letter(place)}: ${named(text)}`),
+      setText(row, `${letter(place)}: ${isolated(text)}`),
     );
-    setText(slots.key, sheet.key.length ? `✓ ${sheet.key.map(named).join(" / ")}` : "");
+    setText(slots.key, sheet.key.length ? `✓ ${sheet.key.map(isolated).join(" / ")}` : "");
     setText(slots.note, sheet.note);
     setText(slots.explanation, sheet.explanation);
     showKeyForm(sheet);

@@ -1,11 +1,11 @@
 /** The wording that the TV, the phone and the desk have in common. */
 
+import { isolated } from "../rooms/dom.js";
+
 /** @typedef {import("./views.js").View} View */
 
 const BRIEF_CHARACTERS = 36;
 
-/** @param {string} name kept from reordering the sentence around it, if it reads right to left */
-export const named = (name) => `\u2068${name}\u2069`;
 /** @param {number} points */
 export const signed = (points) => points.toLocaleString("en", { signDisplay: "exceptZero" });
 /** @param {number} ms */
@@ -13,7 +13,8 @@ export const gap = (ms) => `+${(ms / 1000).toFixed(ms < 10 ? 3 : 2)} s`;
 /** @param {number} place */
 export const letter = (place) => String.fromCharCode(65 + place);
 /** @param {import("./views.js").ScreenView} view */
-export const whoPicks = ({ board }) => (board?.picker ? `${named(board.picker)} to pick` : "Pick a square");
+export const whoPicks = ({ board }) =>
+  board?.picker ? `${isolated(board.picker)} to pick` : "Pick a square";
 /** @param {View} view */
 export const isBuzzed = ({ round }) => round.mode === "buzzer" || round.mode === "board";
 /** @param {View} view */
@@ -32,7 +33,7 @@ export const HOW_TO_PLAY = {
 /** @param {string} name */
 function brief(name) {
   const characters = [...name];
-  return named(
+  return isolated(
     characters.length > BRIEF_CHARACTERS ? `${characters.slice(0, BRIEF_CHARACTERS).join("")}…` : name,
   );
 }

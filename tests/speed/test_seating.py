@@ -53,12 +53,13 @@ async def test_frames_that_come_before_the_game_has_loaded_are_not_lost(devices,
     await host.phase("playing")
     at_first = host.view["remaining"]
 
-    async def three_are_taken():
+    async def six_are_taken():
         newcomer = await room.host()
         await newcomer.close()
-        return newcomer.view["remaining"] <= at_first - 3
+        return newcomer.view["remaining"] <= at_first - 6
 
-    await eventually(three_are_taken)
+    await eventually(six_are_taken)
     released.set()
     await expect(page.locator("#match")).to_be_visible()
+    # The last few may still be waiting for their tick.
     assert int(await page.locator("#hud [data-slot=remaining]").text_content()) <= at_first - 3

@@ -36,7 +36,9 @@ class Devices:
         context = await self._browser.new_context(base_url=f"http://{SITE_NAME}:{server.port}", **size)
         context.set_default_timeout(WAIT_MS)
         context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
-        context.on("weberror", lambda error: self.errors.append(f"{error.error.message}\n{error.error.stack}"))
+        context.on(
+            "weberror", lambda error: self.errors.append(f"{error.error.message}\n{error.error.stack}")
+        )
         self._contexts.append(context)
         page = await context.new_page()
         await page.goto(path)
