@@ -1,14 +1,11 @@
 """`POST /api/rooms/`."""
 
-import codecs
-import io
-from typing import IO, Any
+from typing import Any
 
 import msgspec
 from django.db import Error
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import parsers, serializers, status
-from rest_framework.exceptions import ParseError
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +13,7 @@ from rest_framework.response import Response
 from rooms import commands, games, lobby, rest
 from rooms.contract import Refused
 from rooms.identity import guesses, tokens
+from rooms.parsers import CurlParser, JsonParser
 from rooms.saving import store
 from rooms.saving.checkpoint import Header
 
@@ -43,25 +41,6 @@ class OpenedRoom(serializers.Serializer[Any]):
 class Unavailable(serializers.Serializer[Any]):
     reason = serializers.CharField()
     detail = serializers.CharField()
-
-
-class JsonParser(parsers.JSONParser):
-    """DRF's own crashes on deep nesting, and lets through text that cannot be encoded again."""
-
-    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
-        try:
-            return msgspec.json.decode(stream.read().removeprefix(codecs.BOM_UTF8))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise ParseError(f"That JSON cannot be read: {error}.") from None
-
-
-class CurlParser(parsers.FormParser):
-    """`curl -d` calls whatever it sends a form, JSON included."""
-
-    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
-        body = stream.read()
-        parse = JsonParser().parse if body.lstrip().startswith(b"{") else super().parse
-        return parse(io.BytesIO(body), media_type, parser_context)
 
 
 class Rooms(GenericAPIView[Any]):

@@ -44,6 +44,13 @@ def post(server, path, content_type, body, headers=()):
 BODIES = {
     "a large API call": ("/api/rooms/", JSON, b" " * 70_000, 413, "64 KB"),
     "deep JSON": ("/api/rooms/", JSON, b'{"game": ' + b"[" * 30_000, 400, "cannot be read"),
+    "JSON a level too deep": (
+        "/api/rooms/",
+        JSON,
+        b'{"game": %s}' % (b"[" * 32 + b"]" * 32),
+        400,
+        "32 levels",
+    ),
     "deep JSON from curl": ("/api/rooms/", FORM, b'{"game": ' + b"[" * 30_000, 400, "cannot be read"),
     "half a character": ("/api/rooms/", JSON, rb'{"game": "buzzr", "settings": {"\ud800": 1}}', 400, "JSON"),
     "many fields": ("/sets/new/", FORM, b"a=1&" * 1001, 400, "1,000 fields"),
