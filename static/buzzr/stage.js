@@ -6,7 +6,7 @@ import { mountClock } from "./clock.js";
 import { armed, cue, tick } from "./cues.js";
 import { mountFit } from "./fit.js";
 import { MANY_OPTIONS, mountQuestion } from "./question.js";
-import { showFigure, showRows, slotsOf } from "./slots.js";
+import { say, showFigure, showRows, slotsOf } from "./slots.js";
 import { HOW_TO_PLAY, roundName, signed, whereWeAre, whoPicks } from "./words.js";
 
 /** @typedef {import("./views.js").ScreenView} ScreenView */
@@ -60,13 +60,16 @@ export function mountStage(room, stage) {
     card(view) {
       const { question, round } = view;
       const heading = question?.category || roundName(view);
-      setText(slots.kicker, question ? "Place your wagers" : `Round ${round.number}`);
+      const kicker = question ? "Place your wagers" : `Round ${round.number}`;
+      // A round with no name of its own is called by its number.
+      const lines = kicker === heading ? [heading] : [kicker, heading];
+      say(slots.kicker, lines.at(-2));
       setText(slots.heading, heading);
       setText(
         slots.hint,
         question ? `${question.answered} of ${question.expected} in` : HOW_TO_PLAY[round.mode],
       );
-      return `${slots.kicker.textContent}: ${heading}`;
+      return lines.join(": ");
     },
     board(view) {
       showBoard(room, slots.board, view);
