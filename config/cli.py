@@ -10,6 +10,8 @@ from django.db import OperationalError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # Redirected output takes the locale's encoding, which may lack a name's or a question's letters.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     if sys.argv[1:] in (["--version"], ["version"]):
         # Django would give its own.
         print("Shindig", version("shindig"))

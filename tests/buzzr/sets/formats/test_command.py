@@ -1,9 +1,13 @@
 import json
+import os
+import subprocess
+import sys
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from bench.server import ROOT
 from buzzr.sets import store
 from buzzr.sets.models import QuestionSet
 
@@ -55,3 +59,10 @@ def test_publishing_takes_a_fit_set_and_keeps_nothing_of_an_unfit_one(run):
     assert not QuestionSet.objects.filter(title="Pub night").exists()
     assert "Published" in run(TABLE, "--publish", "--open")
     assert QuestionSet.objects.filter(title="Pub night", open_to_all=True).exists()
+
+
+def test_letters_that_the_output_lacks_are_escaped(tmp_path):
+    (path := tmp_path / "deck.csv").write_text("Question,Answer\nHedgehog?,ёж\n", encoding="utf-8")
+    env = os.environ | {"PYTHONIOENCODING": "cp1252", "SHINDIG_DATA_DIR": str(tmp_path)}
+    command = [sys.executable, "manage.py", "import_questions", path, "--dry-run"]
+    assert rb"Hedgehog? -> \u0451\u0436" in subprocess.check_output(command, env=env, cwd=ROOT)
