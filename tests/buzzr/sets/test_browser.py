@@ -236,6 +236,9 @@ async def test_an_editor_imports_edits_drags_and_publishes(devices, site):
     await expect(second.locator("input._reorder_")).to_have_value("2")
     await second.locator(".move-begin").press("Enter")
     await inspect(page, "admin-round")
+    await page.get_by_text("Add another Question").click()
+    await expect(page.locator("#questions-2").get_by_label("Answers")).to_be_editable()
+    await page.locator("#questions-2 .inline-deletelink").click()
     await button(page, "Save").first.click()
 
     await page.get_by_label("Open to all").check()
