@@ -225,4 +225,5 @@ async def test_the_hosts_token_fetches_the_results(room):
     headers = {"Authorization": f"Bearer {room.host_token}"}
     await eventually(lambda: room.server.fetch(path, headers=headers)[0] == 200)
     assert b'1,"Ada",100,1,1' in room.server.fetch(path, headers=headers)[1]
-    assert room.server.fetch(path, headers={"Authorization": f"Bearer {ada.token}"})[0] == 404
+    for token in (ada.token, room.server.new_room("buzzr")[1]):
+        assert room.server.fetch(path, headers={"Authorization": f"Bearer {token}"})[0] == 404
