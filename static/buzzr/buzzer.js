@@ -1,6 +1,6 @@
 /** The one giant button. */
 
-import { find, isTyping, setText } from "../rooms/dom.js";
+import { isTyping, setText } from "../rooms/dom.js";
 import { tone } from "../rooms/sound.js";
 
 /** @typedef {import("./views.js").View} View */
@@ -26,7 +26,7 @@ export function onPress(room, button, press) {
     (event) => {
       if (event.code !== "Space" || !button.offsetParent || isTyping(event)) return;
       // In the lobby, Space also has other buttons to press.
-      if (event.target !== button && find("#lobby").contains(document.activeElement)) return;
+      if (event.target !== button && document.activeElement?.matches("#lobby :is(button, summary)")) return;
       event.preventDefault();
       if (!event.repeat) press(event);
     },
