@@ -12,6 +12,7 @@ from pathlib import Path
 
 import uvloop
 
+from config.garbage import collect_only_the_young
 from config.server import raise_open_file_limit
 
 
@@ -37,6 +38,8 @@ def main() -> None:
         benchmark.add_arguments(parser)
     args = parser.parse_args()
     raise_open_file_limit()
+    # One process plays every phone, and its pauses would be counted against the server.
+    collect_only_the_young()
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         figures = runner.run(benchmark.run(args))
     print(

@@ -1,7 +1,6 @@
 """One full room, with its screen and host. No delay is added, so the times are the server's own."""
 
 import asyncio
-import gc
 from random import Random
 
 from bench.buzz_studio import Device, advance_to, move, open_studio, sees, sleep_until
@@ -18,8 +17,6 @@ CHOICE_SET = "across-africa"
 async def all_press(server: Endpoint, phones: int, races: int) -> Figures:
     random = Random(1)
     studio = await open_studio(server, [None] * phones, random)
-    # The clients' own collector pauses would be charged to the server.
-    gc.freeze()
     shown_ms, counted = [], []
     for _ in range(races):
         await advance_to(studio.host, "open")
@@ -44,7 +41,6 @@ async def all_press(server: Endpoint, phones: int, races: int) -> Figures:
 async def all_answer(server: Endpoint, phones: int, questions: int) -> Figures:
     random = Random(2)
     studio = await open_studio(server, [None] * phones, random, set=CHOICE_SET)
-    gc.freeze()
     acks_ms: list[float] = []
     reveals_ms = []
     for _ in range(questions):

@@ -1,7 +1,6 @@
 """How late Collector's ticks come while the same process imports, exports and serves the leaderboard."""
 
 import asyncio
-import gc
 import multiprocessing
 import time
 from argparse import ArgumentParser, Namespace
@@ -21,14 +20,13 @@ BOARDS_A_SECOND = 50
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rooms", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=10, help="of each stage")
+    parser.add_argument("--seconds", type=float, default=30, help="of each stage")
     parser.add_argument("--rows", type=int, nargs="+", default=[1000, 10_000], help="in the imported file")
 
 
 async def run(args: Namespace) -> Figures:
     if args.quick:
         args.rooms, args.seconds, args.rows = 2, 1, [20]
-    gc.disable()
     loop = asyncio.get_running_loop()
     # The requests come from another process, whose threads cannot delay the players' clock readings.
     with fresh_server() as server, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as elsewhere:

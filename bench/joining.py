@@ -1,7 +1,6 @@
 """A hall scans one code: each phone fetches the page and its files, opens a socket and takes a seat."""
 
 import asyncio
-import gc
 import re
 from argparse import ArgumentParser, Namespace
 from random import Random
@@ -25,8 +24,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 async def run(args: Namespace) -> Figures:
     if args.quick:
         args.phones, args.seconds = 20, 0.5
-    # One process plays every phone, and its collector's pauses would be counted against the server.
-    gc.disable()
     figures: Figures = {}
     with fresh_server() as server:
         await _fill(server, 1, 0)

@@ -1,7 +1,6 @@
 """How late ticks come while the checkpoint thread stores 500-player results."""
 
 import asyncio
-import gc
 import json
 import statistics
 import sys
@@ -13,6 +12,7 @@ from django.utils import timezone
 
 from bench.client import clock_ms
 from bench.figures import Figures, percentile
+from config.garbage import collect_only_the_young
 from config.http import SWITCH_SECONDS
 from leaderboard.models import Player
 from rooms.identity import tokens
@@ -41,8 +41,8 @@ def main(runs: int) -> None:
                 tokens.issue(), "buzzr", "", "FINISHED", True, timezone.now(), 1, placings, [], [], None
             )
         )
-    # As `serve` does once it has started.
-    gc.freeze()
+    # As `serve` does.
+    collect_only_the_young()
     sys.setswitchinterval(SWITCH_SECONDS)
     print(json.dumps(uvloop.run(_measure(results))))
 

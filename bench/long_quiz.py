@@ -1,7 +1,6 @@
 """A long quiz with a full room: whether the last questions are as quick as the first."""
 
 import asyncio
-import gc
 import statistics
 from argparse import ArgumentParser, Namespace
 from random import Random
@@ -24,7 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 async def run(args: Namespace) -> Figures:
     if args.quick:
         args.questions, args.phones = 4, 10
-    gc.disable()
     random = Random(1)
     compared = min(COMPARED, args.questions // 2)
     with fresh_server() as old_server, fresh_server() as new_server:

@@ -1,7 +1,6 @@
 """Train Heist under load: the time from the request that sets a step off to the table's last player."""
 
 import asyncio
-import gc
 import statistics
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass, field
@@ -89,8 +88,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 async def run(args: Namespace) -> Figures:
     if args.quick:
         args.tables, args.seconds, args.runs = 4, 3, 1
-    # One process plays every phone, and its collector's pauses would be counted against the server.
-    gc.disable()
     with fresh_server(daphne=args.daphne) as server:
         delays_ms: list[float] = []
         players = [player for _ in range(args.tables) for player in await _seat_table(server, delays_ms)]

@@ -29,6 +29,9 @@ def workbook(sheets: Iterable[Sheet], cell_style: dict[str, object] | None = Non
             _write(sheet, 0, [heading for heading, _ in columns], bold)
             for line, cells in enumerate(rows, start=1):
                 _write(sheet, line, cells, style)
+    # A workbook is a cycle, whose cells would otherwise wait for the garbage collector.
+    for sheet in book.worksheets():
+        sheet.table.clear()
     return file.getvalue()
 
 

@@ -10,8 +10,8 @@ import sys
 from collections import deque
 
 GROWTH = 1.2
-# Growth that lasts less than this is work in progress.
-LASTING_SECONDS = 3
+# A rise or a fall that lasts less than this is work in progress.
+LASTING_SECONDS = 5
 # A few objects can hold many bytes, which counting them does not show.
 LONGEST_SECONDS = 300
 NEVER = 2**30
@@ -27,15 +27,19 @@ class Growth:
 
     def is_due(self, blocks: int) -> bool:
         self._seconds += 1
-        self._least = min(self._least, blocks)
         self._recent.append(blocks)
+        self._least = min(self._least, max(self._recent))
         return min(self._recent) > self._least * GROWTH or self._seconds >= LONGEST_SECONDS
+
+
+def collect_only_the_young() -> None:
+    gc.set_threshold(*gc.get_threshold()[:2], NEVER)
 
 
 async def collect_when_due() -> None:
     # What exists now lasts for ever, so no search need visit it.
     gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], NEVER)
+    collect_only_the_young()
     growth = Growth(sys.getallocatedblocks())
     while True:
         await asyncio.sleep(1)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 Mode = Literal["buzzer", "choice", "typed", "number", "board", "wager"]
 
@@ -43,3 +43,11 @@ class QuestionSet(Struct, omit_defaults=True):
     subject: str = ""
     difficulty: Literal["", "easy", "medium", "hard"] = ""
     ages: Literal["", "children", "teens", "adults", "family"] = ""
+
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        """Pickling a large set's questions one by one holds the interpreter lock for a tenth of a second."""
+        return _unpacked, (msgpack.encode(self),)
+
+
+def _unpacked(packed: bytes) -> QuestionSet:
+    return msgpack.decode(packed, type=QuestionSet)

@@ -1,6 +1,6 @@
 """The parts of an import that run in a worker process. Nothing here knows Django."""
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 
 from buzzr.rules import content
 from buzzr.sets import problems
@@ -81,9 +81,9 @@ def preview(data: bytes, name: str, choices: Choices, page: int) -> Preview:
     )
 
 
-def settled(data: bytes, name: str, choices: Choices) -> tuple[bytes, dict[str, bytes]]:
-    """The set to save, as MessagePack, and its media. Unpickling a large set would hold up games."""
+def settled(data: bytes, name: str, choices: Choices) -> tuple[content.QuestionSet, dict[str, bytes]]:
+    """The set to save, and its media."""
     reading = _read(data, name, choices)
     if why := _obstacle(reading):
         raise Refused("UNSETTLED", why)
-    return msgpack.encode(reading.set), reading.media
+    return reading.set, reading.media

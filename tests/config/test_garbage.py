@@ -7,15 +7,16 @@ def seconds_until_due(first, *later):
 
 
 def test_growth_that_lasts_brings_a_collection():
-    assert seconds_until_due(1000, 1100, 1300, 1300, 1300, 1300) == 4
+    assert seconds_until_due(1000, 1100, *[1300] * 9) == 6
 
 
 def test_work_in_progress_does_not():
     assert seconds_until_due(1000, *[5000, 5000, 1000] * 20) is None
+    assert seconds_until_due(5000, 1000, *[5000] * 20) is None
 
 
 def test_growth_counts_from_when_the_crowd_left():
-    assert seconds_until_due(5000, 1000, 1300, 1300, 1300) == 4
+    assert seconds_until_due(5000, *[1000] * 5, *[1300] * 9) == 10
 
 
 def test_a_steady_server_still_collects_now_and_then():

@@ -14,7 +14,6 @@ from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from buzzr.rules import content
 from buzzr.sets import limits, previews, shelves, store, worker
 from buzzr.sets.formats.reading import ENCODINGS, FORMATS, KEYS, ROLES, Choices
 from buzzr.sets.models import MODES, QuestionSet, Shelf
@@ -84,8 +83,7 @@ def _fragment(request: HttpRequest, **context: Any) -> HttpResponse:
 
 
 def _save(data: bytes, name: str, choices: Choices, title: str, shelf: Shelf | None) -> QuestionSet:
-    packed, files = worker.run(previews.settled, data, name, choices)
-    quiz = msgspec.msgpack.decode(packed, type=content.QuestionSet)
+    quiz, files = worker.run(previews.settled, data, name, choices)
     quiz.title = title or quiz.title
     return store.save(quiz, files, shelf)
 
