@@ -74,7 +74,14 @@ export class Painter {
     const few = this.#camera.scale < CROWDED_SCALE ? world.ranked().slice(0, NAMED_IN_A_CROWD) : undefined;
     for (const { runner, x, y } of places) {
       if (few && !few.includes(runner)) continue;
-      this.#put(sprites.name(runner.name, runner.away), x, y + (y < gap + 10 ? gap : -gap));
+      const name = sprites.name(runner.name, runner.away);
+      // A spectator's view ends at the walls, which would cut a name in half.
+      const inset = world.me ? 0 : name.width / 2 / this.#zoom;
+      this.#put(
+        name,
+        Math.min(Math.max(x, inset), world.view.width - inset),
+        y + (y < gap + 10 ? gap : -gap),
+      );
     }
   }
 
