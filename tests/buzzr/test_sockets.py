@@ -145,7 +145,7 @@ async def test_play_goes_on_after_a_kick_in_each_phase(room):
 async def test_a_question_closes_when_all_but_one_have_left_and_that_one_answers(room):
     host, ada, *others = await begin(room, *NAMES)
     await open_choice(host)
-    await answer(ada, "Perth")
+    await answer(ada, "Sydney")
     for other in others:
         await other.ok("leave")
     await sees(ada, "closed")
