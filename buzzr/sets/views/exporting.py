@@ -22,22 +22,21 @@ from rooms.identity.devices import device_of
 
 TYPES = {"zip": "application/zip", "xlsx": spreadsheets.CONTENT_TYPE}
 PRINTED_AT_ONCE = 500
-# About two hundred questions, or 20 ms.
-SMALL_BYTES = 64 * 1024
+# Sets that take 20 ms or less to export. Larger ones are exported in another process, away from the games.
+SMALL_XLSX_BYTES, SMALL_ZIP_BYTES = 64 * 1024, 384 * 1024
 
 
 def download(quiz: content.QuestionSet, extension: str) -> HttpResponse:
-    is_large = len(msgspec.msgpack.encode(quiz)) > SMALL_BYTES
+    size = len(msgspec.msgpack.encode(quiz))
     if extension == "zip":
         names = store.media_of(quiz)
         _check_importable(sum(Upload.objects.filter(name__in=names).values_list("size", flat=True)))
         files = uploads.read(names)
-        data = worker.run_if(
-            is_large or bool(files), to_archive, store.with_media(quiz, {name: name for name in files}), files
-        )
+        quiz = store.with_media(quiz, {name: name for name in files})
+        data = worker.run_if(size > SMALL_ZIP_BYTES or bool(files), to_archive, quiz, files)
         _check_importable(len(data))
     elif extension == "xlsx":
-        data = worker.run_if(is_large, to_xlsx, quiz)
+        data = worker.run_if(size > SMALL_XLSX_BYTES, to_xlsx, quiz)
     else:
         raise Http404
     name = f"{slugify(quiz.title, allow_unicode=True)[:80] or 'questions'}.{extension}"
