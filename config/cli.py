@@ -4,6 +4,7 @@ import os
 import sys
 from importlib.metadata import version
 
+from django.core.files.storage import InvalidStorageError
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
@@ -22,6 +23,8 @@ def main() -> None:
         from rooms.saving.database import trouble
 
         sys.exit(trouble(error))
+    except InvalidStorageError as error:
+        sys.exit(f"{error}: install it, or correct SHINDIG_MEDIA_STORAGE.")
     except PermissionError as error:
         # A single run under sudo leaves such files in a folder that is otherwise writable.
         sys.exit(

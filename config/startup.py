@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.core.files.storage import storages
 from django.core.management import CommandError, call_command
 from django.db import Error, connection
 from filelock import BaseFileLock, FileLock, Timeout
@@ -44,6 +45,11 @@ def check_redis() -> None:
             raise CommandError(
                 f"Cannot reach Redis ({str(error).rstrip('.')}): start it, or correct REDIS_URL."
             ) from None
+
+
+def check_media() -> None:
+    """A backend that is not installed raises here, and not at the first upload."""
+    storages["default"]
 
 
 def migrate() -> None:

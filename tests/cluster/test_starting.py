@@ -26,6 +26,11 @@ def test_a_data_folder_that_cannot_be_made(tmp_path):
     assert "set SHINDIG_DATA_DIR" in refusal(tmp_path / "file" / "data")
 
 
+def test_a_media_storage_that_is_not_installed(tmp_path):
+    line = refusal(tmp_path, SHINDIG_MEDIA_STORAGE='{"BACKEND": "absent.Storage"}')
+    assert "correct SHINDIG_MEDIA_STORAGE" in line
+
+
 def test_no_redis(tmp_path, closed_port):
     line = refusal(tmp_path, REDIS_URL=f"redis://:hunter2@127.0.0.1:{closed_port}")
     assert "correct REDIS_URL" in line and "hunter2" not in line

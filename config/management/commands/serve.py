@@ -44,6 +44,7 @@ class Command(BaseCommand):
                 f"Cannot listen on {host}:{port} ({why}): try another --port or --host."
             ) from None
         addresses.listening_on = host
+        startup.check_media()
         startup.check_redis()
         startup.migrate()
         startup.check_company()
