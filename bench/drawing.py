@@ -6,6 +6,7 @@ import itertools
 import json
 import statistics
 from argparse import ArgumentParser, Namespace
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from playwright.async_api import Browser, CDPSession, Page
@@ -49,7 +50,7 @@ async def run(args: Namespace) -> Figures:
     with fresh_server(env=ENVIRONMENT) as server:
         async with launch() as browser:
             watch = functools.partial(_watch, browser, server)
-            scenes = {
+            scenes: dict[str, Callable[[], Awaitable[list[Figures]]]] = {
                 "bare_canvas_phone": lambda: _bare_canvas(browser, PHONE, args),
                 "bare_canvas_tv": lambda: _bare_canvas(browser, TV, args),
                 "collector_8_phone": lambda: watch("collector", 8, PHONE, args),
