@@ -1,11 +1,16 @@
 """Django's handler, made cheaper, since every request takes its time from the games in the same process."""
 
 import asyncio
+import contextlib
 import sys
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from typing import IO, Any, TypeVar, cast
 
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
+from asgiref.sync import sync_to_async
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
+from django.core.signals import request_started
+from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotFound
 from django.middleware.security import SecurityMiddleware
 from servestatic.middleware import ServeStaticMiddleware
@@ -18,9 +23,14 @@ SWITCH_SECONDS = 0.0001
 TURN_SECONDS = 0.025
 SPARE_THREADS = 4
 
+T = TypeVar("T")
+
 
 class Pages(ASGIHandler):
-    """Runs the middleware and the view in one visit to a thread, which keeps its connection for the next."""
+    """Answers a request in one visit to a thread, which keeps its database connection for the next.
+
+    Django's `handle` makes three visits to a new thread, and leaves the request and its answer in a cycle.
+    """
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
@@ -28,25 +38,56 @@ class Pages(ASGIHandler):
         self._turn = asyncio.Lock()
         sys.setswitchinterval(SWITCH_SECONDS)
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        with contextlib.suppress(RequestAborted), await self.read_body(receive) as body:
+            gone = asyncio.ensure_future(receive())
+
+            async def send_unless_gone(message: Any) -> None:
+                if gone.done():
+                    raise RequestAborted
+                await send(message)
+
+            try:
+                async with self._take_turn():
+                    if gone.done():
+                        return
+                    response = await self._visit(self._respond, scope, body)
+                try:
+                    await self.send_response(response, send_unless_gone)
+                finally:
+                    if response.streaming:
+                        await self._visit(response.close)
+            finally:
+                gone.cancel()
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        request_started.send(sender=type(self), scope=scope)
+        request, refusal = self.create_request(scope, body)
+        response: Any = refusal if request is None else self.get_response(request)
+        # Either gives a pooled connection back. A stream is closed later, perhaps on another thread.
+        close_old_connections() if response.streaming else response.close()
+        return cast(HttpResponseBase, response)
+
+    async def _visit(self, work: Callable[..., T], *args: object) -> T:
         thread = self._spare.pop() if self._spare else DatabaseThread("request")
         is_spare = False
         try:
-            async with ThreadSensitiveContext(executor=thread.executor):
-                await self.handle(scope, receive, send)
-            # A request that was cancelled may have left its view running.
+            result = await sync_to_async(work, thread_sensitive=False, executor=thread.executor)(*args)
+            # Not reached by a request that was cancelled, which may have left its view running.
             is_spare = len(self._spare) < SPARE_THREADS
+            return result
         finally:
             self._spare.append(thread) if is_spare else thread.stop()
 
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        """Requests take turns. Side by side they finish no sooner, and each is a rival to the games."""
+    @contextlib.asynccontextmanager
+    async def _take_turn(self) -> AsyncIterator[None]:
+        """Side by side, requests finish no sooner, and each is a rival to the games."""
         await self._turn.acquire()
         over = asyncio.get_running_loop().create_future()
         over.add_done_callback(lambda _: self._turn.release())
         timer = over.get_loop().call_later(TURN_SECONDS, over.cancel)
         try:
-            return await sync_to_async(self.get_response)(request)
+            yield
         finally:
             timer.cancel()
             over.cancel()
