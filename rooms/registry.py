@@ -185,10 +185,18 @@ class Registry:
 
     async def _obtain(self, take: Callable[[str], Awaitable[store.Stored | None]]) -> Room:
         """Try until a room is taken under a lease that still runs."""
+        has_failed = False
         while not self.stopping:
             await self.tenancy.held.wait()
             own = self.tenancy.process
-            stored = await take(own)
+            try:
+                stored = await take(own)
+            except Error:
+                # The first failure may be only a connection that had been dropped.
+                if has_failed:
+                    raise
+                has_failed = True
+                continue
             self.tenancy.check()
             if stored and own == self.tenancy.process and not self.stopping:
                 room = self.rooms[stored.code] = restore(stored, self.clock, self.writer)

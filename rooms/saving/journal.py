@@ -104,12 +104,13 @@ class Journal:
         for waiter in done:
             waiter(True)
 
-    def failed(self, write: store.Write) -> None:
+    def failed(self, write: store.Write, *, again: bool) -> None:
         # Whether the entries went in is unknown, and a snapshot is right either way.
         self._results[:0] = write.results
         self._tickets |= write.tickets
         self.snapshot()
-        self._give_up()
+        if again:
+            self._give_up()
 
     def lost(self) -> None:
         """This copy of the room is over. Nobody is answered, so that they ask its successor instead."""

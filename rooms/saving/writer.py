@@ -38,7 +38,7 @@ class Writer(DatabaseThread):
         self._task: asyncio.Task[None] | None = None
         self._wanted = asyncio.Event()
         self._next_at = 0.0
-        self._failing = False
+        self._failures = 0
 
     def wake(self, journal: "Journal") -> None:
         self._waiting[journal] = None
@@ -84,17 +84,19 @@ class Writer(DatabaseThread):
         try:
             owned = await self.call(self._write, list(batch.values()))
         except Exception as error:
-            if not self._failing:
+            # The first failure may be only a connection that had been dropped.
+            self._failures += 1
+            if self._failures == 2:
                 logger.error("Rooms cannot be saved: %s", error)
-            self._failing = True
             for journal, write in batch.items():
                 with _contained(journal):
-                    journal.failed(write)
-            await asyncio.sleep(RETRY_SECONDS)
+                    journal.failed(write, again=self._failures > 1)
+            if self._failures > 1:
+                await asyncio.sleep(RETRY_SECONDS)
             return
-        if self._failing:
+        if self._failures > 1:
             logger.warning("Rooms are being saved again.")
-        self._failing = False
+        self._failures = 0
         for journal, write in batch.items():
             with _contained(journal):
                 journal.written() if (write.code, write.epoch) in owned else journal.lost()

@@ -47,7 +47,10 @@ async def saved(client, kind, **fields):
     """Wait until this request, and so all before it, is acknowledged as saved."""
 
     async def ask():
-        return (await client.ok(kind, **fields)).get("saved", True)
+        ack = await client.request(kind, **fields)
+        # Asking again and again can run into the limit on requests.
+        assert ack["ok"] or ack["reason"] == "RATE_LIMITED", ack
+        return ack["ok"] and ack.get("saved", True)
 
     await eventually(ask)
 
