@@ -20,7 +20,7 @@ from bench.client import clock_ms
 from bench.cluster_services import Cluster, Nginx, Postgres
 from bench.collector_dialects import ShindigPlayer
 from bench.collector_load import Load, Tally
-from bench.figures import Figures, percentile
+from bench.figures import Figures, medians, percentile
 from bench.server import Endpoint, Program, Server
 from collector.rules.arena import TICK_MS
 
@@ -55,7 +55,10 @@ async def run(args: Namespace) -> Figures:
         args.only, args.players, args.warm_up, args.seconds, args.runs = ["two_nginx"], 16, 3, 2, 1
     with Postgres() as postgres, tempfile.TemporaryDirectory(prefix="shindig-bench-") as folder:
         database = postgres.new_database()
-        cases = {name: await _case(name, Path(folder), postgres, database, args) for name in args.only}
+        runs: dict[str, list[Figures]] = {name: [] for name in args.only}
+        for _, name in itertools.product(range(args.runs), args.only):
+            runs[name].append(await _case(name, Path(folder), postgres, database, args))
+    cases = {name: medians(own) for name, own in runs.items()}
     cost = {name: figures["us_a_player_tick"] for name, figures in cases.items()}
     ratios = {
         f"{two}_over_{one}": round(cost[two] / cost[one], 2)
@@ -89,12 +92,11 @@ async def _case(name: str, folder: Path, postgres: Postgres, database: str, args
         stack.callback(load.stop)
         await load.grow(Player, int(args.players * share))
         await asyncio.sleep(args.warm_up)
-        runs = [await _measure(load, servers, others, args.seconds) for _ in range(args.runs)]
+        figures = await _measure(load, servers, others, args.seconds)
         if load.tally.dropped_sockets:
             raise RuntimeError(f"{name} dropped {load.tally.dropped_sockets} sockets")
-    medians = {key: round(statistics.median(one[key] for one in runs), 2) for key in runs[0]}
-    print(name, medians, file=sys.stderr)
-    return medians
+    print(name, figures["us_a_player_tick"], file=sys.stderr)
+    return figures
 
 
 async def _measure(

@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import itertools
 import os
-import statistics
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ import psutil
 from bench.client import clock_ms
 from bench.collector_load import Load, Tally
 from bench.collector_servers import DIALECTS, PEERS, check_peers, serving
-from bench.figures import Figures, percentile
+from bench.figures import Figures, medians, percentile
 from collector.rules.arena import COUNTDOWN_MS, TICK_MS
 
 # Room size and turns a second.
@@ -64,16 +63,13 @@ async def _compare(names: tuple[str, ...], case: str, args: Namespace) -> Figure
             await load.grow(DIALECTS[name], args.players)
             runs[name].append(one := await _measure(load, process, args))
         print(case, name, one, file=sys.stderr)
-    medians = {
-        name: {key: round(statistics.median(one[key] for one in own), 3) for key in own[0]}
-        for name, own in runs.items()
-    }
+    servers = {name: medians(own, 3) for name, own in runs.items()}
     ratios = {
-        ratio: round(min(medians[peer][key] for peer in PEERS) / medians["shindig"][key], 2)
+        ratio: round(min(servers[peer][key] for peer in PEERS) / servers["shindig"][key], 2)
         for ratio, key in (("cpu_ratio", "cpu_cores"), ("bytes_ratio", "payload_bytes_a_player_second"))
         if len(names) > 1
     }
-    return {**ratios, **medians}
+    return {**ratios, **servers}
 
 
 async def _capacity(name: str, args: Namespace) -> Figures:

@@ -4,7 +4,6 @@ import asyncio
 import functools
 import itertools
 import json
-import statistics
 from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -14,7 +13,7 @@ from playwright.async_api import Browser, CDPSession, Page
 from bench.browser import ENVIRONMENT, PHONE, SITE_NAME, TV, launch
 from bench.buzz_studio import sees
 from bench.client import Client
-from bench.figures import Figures, fresh_server, percentile
+from bench.figures import Figures, fresh_server, medians, percentile
 from bench.server import Server
 from rooms.sockets.limits import REQUESTS_A_SECOND
 
@@ -50,7 +49,8 @@ async def run(args: Namespace) -> Figures:
     with fresh_server(env=ENVIRONMENT) as server:
         async with launch() as browser:
             watch = functools.partial(_watch, browser, server)
-            scenes: dict[str, Callable[[], Awaitable[list[Figures]]]] = {
+            scenes: dict[str, Callable[[], Awaitable[list[Figures]]]]
+            scenes = {
                 "bare_canvas_phone": lambda: _bare_canvas(browser, PHONE, args),
                 "bare_canvas_tv": lambda: _bare_canvas(browser, TV, args),
                 "collector_8_phone": lambda: watch("collector", 8, PHONE, args),
@@ -61,11 +61,7 @@ async def run(args: Namespace) -> Figures:
             }
             for name, scene in scenes.items():
                 if args.only in name:
-                    runs = await scene()
-                    figures |= {
-                        f"{name}_{key}": round(statistics.median(one[key] for one in runs), 1)
-                        for key in runs[0]
-                    }
+                    figures |= {f"{name}_{key}": value for key, value in medians(await scene(), 1).items()}
     return figures
 
 

@@ -2,8 +2,9 @@
 
 import contextlib
 import math
+import statistics
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,10 @@ def percentile(values: Iterable[float], percent: float) -> float:
     """By nearest rank, so it is always a value that was measured."""
     ordered = sorted(values)
     return round(ordered[max(0, math.ceil(len(ordered) * percent / 100) - 1)], 2)
+
+
+def medians(runs: Sequence[Figures], digits: int = 2) -> Figures:
+    return {key: round(statistics.median(one[key] for one in runs), digits) for key in runs[0]}
 
 
 @contextlib.contextmanager

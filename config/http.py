@@ -18,7 +18,7 @@ from servestatic.middleware import ServeStaticMiddleware
 from rooms.saving.database import DatabaseThread
 
 # How long the games wait for the interpreter lock when a request's thread has it. Python's default is 5 ms.
-SWITCH_SECONDS = 0.0001
+SWITCH_SECONDS = 0.0002
 # A request that takes longer is probably waiting for something, so the next one starts beside it.
 TURN_SECONDS = 0.025
 SPARE_THREADS = 4

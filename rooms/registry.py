@@ -18,7 +18,7 @@ from channels.db import database_sync_to_async
 from django.conf import settings
 from django.db import Error
 
-from rooms import housekeeping, lobby, matchmaking, sweep
+from rooms import housekeeping, lobby, matchmaking, pacing, sweep
 from rooms.clock import Clock, LoopClock, spawn
 from rooms.cluster.leases import News, Tenancy
 from rooms.cluster.metrics import Lateness, Reading
@@ -63,6 +63,8 @@ class Registry:
             self.relay = relay.Relay(self.tenancy)
         self.clock = clock = clock or LoopClock(self._before_timer)
         self._lateness = Lateness()
+        # How many timers had fired by the last sweep.
+        self._fired = 0
         # Elsewhere, every socket is read as its messages come.
         self.intake = Intake(clock) if sys.platform == "linux" else None
         self.stopping = False
@@ -248,6 +250,8 @@ class Registry:
     def _sweep(self) -> None:
         now_ms = self.clock.now_ms()
         self._timer = self.clock.call_at(now_ms + sweep.EVERY_MS, self._sweep)
+        fired, self._fired = self._fired, sum(self._lateness.counts)
+        pacing.games_are_busy = self._fired - fired > pacing.BUSY_TIMERS_A_SECOND * sweep.EVERY_MS / 1000
         for room in list(self.rooms.values()):
             if not (room.closed or room.evicted):
                 room.journal.check_pace(now_ms)

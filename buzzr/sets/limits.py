@@ -2,6 +2,7 @@
 
 from buzzr.rules import content
 from rooms.contract import Refused
+from rooms.pacing import paced
 
 MB = 1024 * 1024
 
@@ -65,6 +66,6 @@ def check(quiz: content.QuestionSet) -> None:
     for round_number, part in enumerate(quiz.rounds, start=1):
         if why := _excess_numbers(part.points, part.seconds):
             raise Refused("BAD_SET", f"Round {round_number}: {why}")
-        for number, question in enumerate(part.questions, start=1):
+        for number, question in enumerate(paced(part.questions), start=1):
             if why := excess(question):
                 raise Refused("BAD_SET", f"Round {round_number}, question {number}: {why}")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 
 from buzzr.rules import content
+from rooms.pacing import paced
 
 NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,15})?")
 
@@ -36,7 +37,7 @@ def in_set(quiz: content.QuestionSet, stored: Callable[[str], bool]) -> list[Pro
     for round_number, part in enumerate(quiz.rounds, start=1):
         if not part.questions:
             found.append(Problem("This round has no questions.", round_number))
-        for number, question in enumerate(part.questions, start=1):
+        for number, question in enumerate(paced(part.questions), start=1):
             found += [
                 Problem(text, round_number, number) for text in in_question(question, part.mode, stored)
             ]

@@ -15,6 +15,7 @@ from buzzr.rules import content
 from buzzr.sets import batches, limits, media, problems, quota, uploads, worker
 from buzzr.sets.models import MODES, Question, QuestionSet, Round, SearchEntry, Shelf, Upload, weight_of
 from rooms.contract import Refused
+from rooms.pacing import paced
 
 Stage = QuestionSet.Stage
 
@@ -30,7 +31,7 @@ def questions_in(rows: QuerySet[Question]) -> Iterator[tuple[int, int, content.Q
     """Each question after its id and its round's. Making model instances would take five times as long."""
     as_text = (Cast("answers", TextField()), Cast("options", TextField()))
     others = ("explanation", "note", "image", "audio", "category", "value", "seconds")
-    for row in rows.values_list("id", "round", "prompt", *as_text, *others):
+    for row in paced(rows.values_list("id", "round", "prompt", *as_text, *others)):
         pk, round_id, prompt, answers, options, explanation, note, image, audio, *rest = row
         lists = _texts(answers), _texts(options)
         yield (
@@ -66,7 +67,7 @@ def _details(source: QuestionSet | content.QuestionSet) -> dict[str, Any]:
 
 
 def questions_of(quiz: content.QuestionSet) -> Iterator[content.Question]:
-    return chain.from_iterable(part.questions for part in quiz.rounds)
+    return paced(chain.from_iterable(part.questions for part in quiz.rounds))
 
 
 def media_of(quiz: content.QuestionSet) -> dict[str, media.Kind]:
@@ -170,7 +171,7 @@ def hidden_copy(
         rows = [
             (row.pk, position, weight_of(question), *_cells(question))
             for row, part in zip(rounds, quiz.rounds, strict=True)
-            for position, question in enumerate(part.questions, start=1)
+            for position, question in enumerate(paced(part.questions), start=1)
         ]
         batches.insert(Question, _COLUMNS, rows)
         yield stored

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
+from rooms import pacing
 from rooms.contract import Refused
 
 P = ParamSpec("P")
@@ -51,7 +52,9 @@ def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 def run_if(is_large: bool, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For work on trusted data, which when it is small takes less time than starting a process."""
-    return run(function, *args, **kwargs) if is_large else function(*args, **kwargs)
+    if is_large or pacing.games_are_busy:
+        return run(function, *args, **kwargs)
+    return function(*args, **kwargs)
 
 
 def _serve() -> None:
