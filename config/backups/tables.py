@@ -10,11 +10,10 @@ from typing import Any
 from zipfile import ZipFile
 
 import msgspec
-from django.core.management.color import no_style
 from django.db import OperationalError, connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import JSONField, Model
+from django.db.models import AutoField, JSONField, Model
 
 from rooms.models import JournalBatch, Lease, RoomRecord, Ticket
 
@@ -38,7 +37,8 @@ def manifest_of(archive: ZipFile) -> Manifest:
 
 
 def applied() -> set[Migration]:
-    return set(MigrationRecorder(connection).applied_migrations())
+    """Without those of a game that has been removed, whose tables are in no backup."""
+    return set(MigrationRecorder(connection).applied_migrations()) & set(MigrationLoader(None).graph.nodes)
 
 
 def after(migrations: Collection[Migration]) -> dict[str, type[Model]]:
@@ -82,9 +82,20 @@ def restore(archive: ZipFile) -> None:
             cursor.execute(f"DELETE FROM {name}")
         for model in replaced.values():
             _insert(model, _rows(archive, model))
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(replaced.values())):
-            cursor.execute(statement)
+            if connection.vendor == "postgresql" and isinstance(model._meta.pk, AutoField):
+                _pass_highest_id(model)
         _add_rooms(archive, *(models[table] for table in ROOM_TABLES))
+
+
+def _pass_highest_id(model: type[Model]) -> None:
+    """A rollback does not undo a change to a sequence, so this never moves one back."""
+    table, column = connection.ops.quote_name(model._meta.db_table), model._meta.pk.attname
+    highest = f"SELECT max({connection.ops.quote_name(column)}) FROM {table}"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT setval(s, GREATEST(nextval(s), ({highest}))) FROM pg_get_serial_sequence(%s, %s) AS s",
+            [table, column],
+        )
 
 
 def _insert(model: type[Model], rows: Iterable[Row]) -> None:

@@ -1,12 +1,16 @@
 import asyncio
 import shutil
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 from django.contrib.auth.models import Permission, User
 from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from bench.server import Server
+from config.backups import tables
 from rooms.models import RoomRecord
 from tests.cluster.parties import PLAN, complaint, heist, plan, sqlite_of
 
@@ -66,6 +70,25 @@ def test_restoring_puts_back_what_was_there_and_only_that(transactional_db, tmp_
     call_command("restore", file, yes=True)
     after = list(User.objects.values())
     assert after == before
+
+
+def test_a_restore_that_fails_at_the_last_leaves_ids_counting_on(transactional_db, tmp_path, monkeypatch):
+    call_command("backup", file := tmp_path / "backup.zip")
+    since = User.objects.create_user("since")
+    monkeypatch.setattr(tables, "_add_rooms", Mock(side_effect=OperationalError("the disk is full")))
+    with pytest.raises(CommandError, match="as it was"):
+        call_command("restore", file, yes=True)
+    assert User.objects.create_user("next").pk > since.pk
+
+
+def test_a_game_that_was_removed_is_not_needed_to_restore(transactional_db, tmp_path):
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("charades", "0001_initial")
+    call_command("backup", file := tmp_path / "backup.zip")
+    recorder.record_unapplied("charades", "0001_initial")
+    User.objects.create_user("since")
+    call_command("restore", file, yes=True)
+    assert not User.objects.exists()
 
 
 def test_a_backup_never_overwrites(transactional_db, tmp_path):
