@@ -83,11 +83,17 @@ class DirectProtocol(WebSocketsSansIOProtocol):
             data = os.read(descriptor, READ_BYTES)
         except OSError:
             data = b""
-        if data:
-            self.data_received(data)
-        else:
+        if not data:
             # The transport finds the same end or fault, and knows what to do about it.
             self._leave_intake()
+            return
+        try:
+            self.data_received(data)
+        except Exception:
+            # As a transport would. The intake has other sockets to read, and a timer to make way for.
+            self.logger.exception("A socket's message could not be handled")
+            self._leave_intake()
+            self.transport.abort()
 
     def _leave_intake(self) -> None:
         if self._withdraw:

@@ -37,7 +37,7 @@ class Call(Struct):
 class LoopClock:
     """Timers for the same millisecond share one of the loop's, so a crowd of rooms costs one wake-up.
 
-    `before` is called ahead of each, with the time at which it was due.
+    `before` is called ahead of each, with the time at which it was due. It must not raise.
     """
 
     def __init__(self, before: Callable[[float], None]) -> None:

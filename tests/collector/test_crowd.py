@@ -4,6 +4,8 @@ import asyncio
 import struct
 from socket import SO_LINGER, SOL_SOCKET
 
+from websockets.frames import Frame, Opcode
+
 from collector.rules import frames
 from rooms.sockets.intake import CROWD
 from tests.rooms.test_joining import presence
@@ -43,3 +45,15 @@ async def test_a_close_and_a_reset_are_both_noticed_in_a_crowd(server, party):
     bo.reset()
     await host.until(lambda: presence(host, "Ada") == presence(host, "Bo") == "away", seconds=5)
     await room.player("Cy")
+
+
+async def test_a_socket_that_breaks_its_reader_stops_no_timer(own_server, party):
+    await crowd_of(own_server, party)
+    room = await party(own_server, "collector")
+    host, (ada, bo) = await room.host(), await room.players("Ada", "Bo")
+    # uvicorn raises when it has to refuse a message on a socket that has already said goodbye.
+    last_words = Frame(Opcode.TEXT, b"\xff"), Frame(Opcode.CLOSE, b"")
+    ada.socket.transport.write(b"".join(frame.serialize(mask=True) for frame in last_words))
+    await host.until(lambda: presence(host, "Ada") == "away", seconds=5)
+    await bo.ok("probe")
+    assert "A timer failed" not in own_server.log.read_text()
