@@ -1,7 +1,6 @@
 """From scanning a room's code to being seated, on a phone with a cold cache and a poor signal."""
 
 import asyncio
-import statistics
 from argparse import ArgumentParser, Namespace
 
 from playwright.async_api import Browser
@@ -9,7 +8,7 @@ from playwright.async_api import Browser
 from bench.browser import ENVIRONMENT, PHONE, SITE_NAME, launch
 from bench.buzz_studio import Device
 from bench.client import WAIT_SECONDS
-from bench.figures import Figures, fresh_server
+from bench.figures import Figures, fresh_server, medians
 from bench.server import Server
 
 GAMES = ("collector", "buzzr", "trainheist")
@@ -47,9 +46,7 @@ async def run(args: Namespace) -> Figures:
         async with launch() as browser:
             for name, (game, others) in rooms.items():
                 runs = [await _scan(browser, server, game, others, args.waterfall) for _ in range(args.runs)]
-                figures |= {
-                    f"{name}_{key}": round(statistics.median(one[key] for one in runs), 1) for key in runs[0]
-                }
+                figures |= {f"{name}_{key}": value for key, value in medians(runs, 1).items()}
     return figures
 
 

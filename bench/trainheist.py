@@ -1,13 +1,12 @@
 """Train Heist under load: the time from the request that sets a step off to the table's last player."""
 
 import asyncio
-import statistics
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass, field
 from random import Random
 
 from bench.client import Client, Message, clock_ms
-from bench.figures import Figures, fresh_server, percentile
+from bench.figures import Figures, fresh_server, medians, percentile
 from bench.server import Server
 
 SEATS = 5
@@ -99,9 +98,8 @@ async def run(args: Namespace) -> Figures:
                 game.cancel()
         matches = sum(player.moment[0] for player in players) // SEATS
         await asyncio.gather(*(player.close() for player in players))
-    medians = {name: round(statistics.median(one[name] for one in runs), 2) for name in runs[0]}
     worst = max(one["step_to_last_player_ms_p99"] for one in runs)
-    return {"tables": args.tables, "matches_started": matches, **medians, "worst_run_ms_p99": worst}
+    return {"tables": args.tables, "matches_started": matches, **medians(runs), "worst_run_ms_p99": worst}
 
 
 async def _seat_table(server: Server, delays_ms: list[float]) -> list[Bandit]:

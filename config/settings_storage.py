@@ -29,6 +29,8 @@ if _url := env.str("DATABASE_URL", ""):
     _database = env.db_url_config(_url) if "://" in _url else {}
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     _database["CONN_MAX_AGE"] = None
+    # REST framework imports these if it can, and with them 9 MB of PostgreSQL's driver.
+    sys.modules.setdefault("django.contrib.postgres.fields", None)  # type: ignore[arg-type]
     # A deferred transaction that starts to write fails at once when another writer is active; an
     # immediate one waits its turn.
     _database["OPTIONS"] = {

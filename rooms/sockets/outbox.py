@@ -151,13 +151,13 @@ class Feed:
     __slots__ = ("_direct", "_others", "_uncounted")
 
     def __init__(self) -> None:
-        self._direct: dict[Outbox, Callable[[bytes], None]] = {}
+        self._direct: dict[Outbox, asyncio.Transport] = {}
         self._others: set[Outbox] = set()
         self._uncounted = 0
 
     def add(self, outbox: Outbox) -> None:
         if isinstance(outbox, DirectOutbox):
-            self._direct[outbox] = outbox.transport.write
+            self._direct[outbox] = outbox.transport
         else:
             self._others.add(outbox)
 
@@ -167,9 +167,9 @@ class Feed:
 
     def send(self, data: bytes) -> None:
         frame = framed(data, True)
-        for write in self._direct.values():
+        for transport in self._direct.values():
             try:  # noqa: SIM105
-                write(frame)
+                transport.write(frame)
             except RuntimeError:
                 # uvloop's word for a socket that has just closed, which its consumer is about to hear.
                 pass
