@@ -13,19 +13,28 @@ from tests.support.browser import PHONE
 from tests.support.link import Link
 
 # Notes where each name is drawn, in the arena's own units, and each key press between the frames.
-RECORDER = """() => {
+RECORDER = """async () => {
+  const { Camera } = await import("/static/collector/camera.js");
+  const { Sprites } = await import("/static/collector/sprites.js");
+  const after = ({ prototype }, method, note) => {
+    const real = prototype[method];
+    prototype[method] = function (...args) {
+      const result = real.apply(this, args);
+      note(this, result, ...args);
+      return result;
+    };
+  };
   window.drawn = [];
-  const real = CanvasRenderingContext2D.prototype.fillText;
-  let frameAt = 0;
-  const realClear = CanvasRenderingContext2D.prototype.resetTransform;
-  CanvasRenderingContext2D.prototype.resetTransform = function () {
-    frameAt = performance.now();
-    realClear.call(this);
-  };
-  CanvasRenderingContext2D.prototype.fillText = function (name, x, y, width) {
-    drawn.push({ name, x, at: frameAt });
-    real.call(this, name, x, y, width);
-  };
+  const names = new WeakMap();
+  let frame;
+  after(Camera, "aim", ({ corner, scale, density }) => {
+    frame = { left: corner.x, zoom: scale * density, at: performance.now() };
+  });
+  after(Sprites, "name", (_, sprite, name) => names.set(sprite, name));
+  after(CanvasRenderingContext2D, "drawImage", (_, __, sprite, left) => {
+    const x = (left + sprite.width / 2 - frame.left) / frame.zoom;
+    if (names.has(sprite)) drawn.push({ name: names.get(sprite), x, at: frame.at });
+  });
   addEventListener("keydown", () => drawn.push({ name: "key" }), { capture: true });
 }"""
 

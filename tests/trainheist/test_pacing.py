@@ -20,7 +20,7 @@ class Heist(Table):
     def __init__(self, drawn="/0< | /1< | /2< | / | /", **settings):
         train = position(drawn)
         super().__init__(RULES, Settings(**settings), entrants(len(train.loot)))
-        self.state.players = [Player(entrant) for entrant in entrants(len(train.loot))]
+        self.state.players = [Player(entrant, entrant.bot) for entrant in entrants(len(train.loot))]
         self.state.position = train
 
     @property

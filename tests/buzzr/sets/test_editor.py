@@ -157,7 +157,7 @@ def test_the_printed_key_names_the_printed_letter_and_can_be_left_off(host):
     stored = host.owns(quiz(Question("Q?", ["Oslo"], ["Oslo", "Lima", "Bern"], note="Psst"), mode="choice"))
     sheet, key = (host.get(f"/sets/{stored.pk}/print/?show={part}").text for part in ("questions", "key"))
     letter = sheet.split(".</b> <bdi>Oslo")[0][-1]
-    assert f"{letter}. Oslo" in key
+    assert f"{letter}. <bdi>Oslo" in key
     assert "Psst" in key
     assert "Psst" not in sheet
 
