@@ -15,6 +15,7 @@ from tests.support.link import Link
 # Notes where each name is drawn, in the arena's own units, and each key press between the frames.
 RECORDER = """async () => {
   const { Camera } = await import("/static/collector/camera.js");
+  const { Painter } = await import("/static/collector/painter.js");
   const { Sprites } = await import("/static/collector/sprites.js");
   const after = ({ prototype }, method, note) => {
     const real = prototype[method];
@@ -28,12 +29,15 @@ RECORDER = """async () => {
   const names = new WeakMap();
   let frame;
   after(Camera, "aim", ({ corner, scale, density }) => {
-    frame = { left: corner.x, zoom: scale * density, at: performance.now() };
+    frame = { left: corner.x, zoom: scale * density, first: drawn.length };
+  });
+  after(Painter, "paint", (_, __, world, isClaimed, now) => {
+    for (const entry of drawn.slice(frame.first)) entry.at = now;
   });
   after(Sprites, "name", (_, sprite, name) => names.set(sprite, name));
   after(CanvasRenderingContext2D, "drawImage", (_, __, sprite, left) => {
     const x = (left + sprite.width / 2 - frame.left) / frame.zoom;
-    if (names.has(sprite)) drawn.push({ name: names.get(sprite), x, at: frame.at });
+    if (names.has(sprite)) drawn.push({ name: names.get(sprite), x });
   });
   addEventListener("keydown", () => drawn.push({ name: "key" }), { capture: true });
 }"""
