@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 0.5
 # A transaction costs more than a snapshot, so they are this far apart unless somebody is waiting.
-GATHER_SECONDS = 0.025
+GATHER_SECONDS = 0.05
 MAX_ROOMS_A_BATCH = 500
 
 
