@@ -7,7 +7,7 @@ from random import Random
 
 from bench.buzz_studio import Device, sleep_until
 from bench.client import clock_ms
-from bench.figures import Figures, fresh_server, percentile
+from bench.figures import Figures, fresh_server, medians, percentile
 from bench.server import Server
 from bench.visitor import Visitor
 from rooms.identity.devices import COOKIE
@@ -19,17 +19,19 @@ SETTLE_SECONDS = 0.3
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--phones", type=int, default=500)
     parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--runs", type=int, default=5)
 
 
 async def run(args: Namespace) -> Figures:
     if args.quick:
-        args.phones, args.seconds = 20, 0.5
+        args.phones, args.seconds, args.runs = 20, 0.5, 1
     figures: Figures = {}
     with fresh_server() as server:
         await _fill(server, 1, 0)
         # At the same rate, so that the rooms differ only in size.
         for phones in (args.phones // 10, args.phones // 2, args.phones):
-            measured = await _fill(server, phones, args.seconds * phones / args.phones)
+            seconds = args.seconds * phones / args.phones
+            measured = medians([await _fill(server, phones, seconds) for _ in range(args.runs)])
             figures |= {f"{name}_{phones}_phones": value for name, value in measured.items()}
     return figures
 

@@ -9,9 +9,9 @@ import gc
 import sys
 from collections import deque
 
-GROWTH = 1.2
+GROWTH = 1.5
 # A rise or a fall that lasts less than this is work in progress.
-LASTING_SECONDS = 5
+LASTING_SECONDS = 10
 # A few objects can hold many bytes, which counting them does not show.
 LONGEST_SECONDS = 300
 NEVER = 2**30

@@ -23,6 +23,7 @@ T = TypeVar("T")
 SECONDS = 120
 MEMORY_BYTES = 2 * 1024**3
 QUEUE_SECONDS = 30
+GIVE_WAY = "--give-way"
 
 _slots = threading.BoundedSemaphore(2)
 
@@ -33,7 +34,7 @@ def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         raise Refused("BUSY", "The server is busy with other files. Try again in a minute.")
     try:
         done = subprocess.run(
-            [sys.executable, "-m", __name__],
+            [sys.executable, "-m", __name__, *([GIVE_WAY] if pacing.games_are_busy else [])],
             input=pickle.dumps((function, args, kwargs)),
             stdout=subprocess.PIPE,
             cwd=Path(__file__).parents[2],
@@ -63,6 +64,10 @@ def _serve() -> None:
 
         with contextlib.suppress(ValueError):  # The limit is already lower.
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+        if GIVE_WAY in sys.argv:
+            # However nice a process is, a thread that wakes may otherwise wait milliseconds for its core.
+            with contextlib.suppress(OSError):  # Some sandboxes forbid it.
+                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     if sys.platform != "win32":
         os.nice(10)
     function, args, kwargs = pickle.load(sys.stdin.buffer)

@@ -7,7 +7,7 @@ def seconds_until_due(first, *later):
 
 
 def test_growth_that_lasts_brings_a_collection():
-    assert seconds_until_due(1000, 1100, *[1300] * 9) == 6
+    assert seconds_until_due(1000, 1400, *[1600] * 30) == 11
 
 
 def test_work_in_progress_does_not():
@@ -16,7 +16,7 @@ def test_work_in_progress_does_not():
 
 
 def test_growth_counts_from_when_the_crowd_left():
-    assert seconds_until_due(5000, *[1000] * 5, *[1300] * 9) == 10
+    assert seconds_until_due(5000, *[1000] * 10, *[1600] * 30) == 20
 
 
 def test_a_steady_server_still_collects_now_and_then():
