@@ -1,9 +1,12 @@
 """The screens that the games share, at their fullest. Each game's own screens are checked in its tests."""
 
 import asyncio
+import re
+from urllib.parse import unquote
 
 from playwright.async_api import expect
 
+from rooms import pairing
 from tests.support.access import accessible
 from tests.support.browser import LAPTOP, PHONE, PHONE_SIDEWAYS, TV, join, photograph
 
@@ -63,6 +66,24 @@ async def test_a_full_room_goes_from_lobby_to_vote_by_keyboard(devices, uvicorn_
     await press(tv, "Put it to a vote")
     await expect(phone.locator("#vote-title")).to_be_focused()
     await accessible(phone)
+
+
+async def test_pairing_announces_a_phones_number_and_shows_every_number(devices, uvicorn_server, party):
+    tv, code = await devices.host(uvicorn_server, "buzzr", LAPTOP | STILL)
+    await press(tv, "Pair a phone")
+    await expect(qr := tv.locator("#pairing img")).to_be_visible()
+    secret = unquote(await qr.get_attribute("src")).partition("#pair=")[2]
+    phone = await devices.open(uvicorn_server, f"/{code}#pair={secret}", PHONE | STILL)
+    await expect(heading := phone.locator("#pair h1")).to_be_focused()
+    numbers = tv.locator("#pairing [data-checks] button")
+    await expect(heading).to_have_accessible_description(re.compile(await numbers.text_content()))
+
+    room = await party(uvicorn_server, "buzzr", quick=True)
+    room.code = code
+    for _ in range(pairing.MAX_PHONES - 1):
+        await (await room.socket()).ok("pair", secret=secret)
+    await expect(numbers).to_have_count(pairing.MAX_PHONES)
+    await in_view_at_every_size(tv, "pairing", qr, numbers.last)
 
 
 async def test_the_home_page_and_error_pages_are_accessible(devices, uvicorn_server):
