@@ -43,6 +43,7 @@ async function send(button) {
   body.append("file", source);
   if (!file) body.append("pasted", "");
   status.textContent = isSave ? "Saving…" : "Reading…";
+  status.className = "import-busy";
   // A second press, or any other change, must not start a second save.
   preview.inert = picker.disabled = pasted.disabled = isSave;
   try {
