@@ -3,16 +3,24 @@
 import asyncio
 import contextlib
 import http.client
+import io
+import re
 import socket
+import sqlite3
+import struct
+from urllib.parse import urlencode
 
 import psutil
 import pytest
+from PIL import Image
+from websockets.exceptions import InvalidStatus
 
 from config import bodies
 from config.bodies import MB
-from config.gate import Gate
 from rooms import admission, pairing
+from rooms.identity.devices import COOKIE
 from tests.buzzr.sets.formats.test_bad_input import FILES, TOO_BIG
+from tests.buzzr.sets.making import picture, sound
 from tests.rooms.test_bad_input import refusals
 from tests.rooms.test_joining import reason
 
@@ -24,10 +32,24 @@ FILE = b'--B\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\
 GET = b"GET / HTTP/1.1\r\nHost: localhost\r\n"
 CHUNKED = b"POST /sets/new/ HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
 
+# The limits that have a variable are lowered, so that reaching them is quick.
+SOCKETS, SOCKETS_AN_ADDRESS = 550, 510
+ROOMS, NEW_ROOMS, READS = 60, 40, 20
+LOWERED = {
+    "SHINDIG_MAX_SOCKETS": SOCKETS,
+    "SHINDIG_MAX_SOCKETS_AN_ADDRESS": SOCKETS_AN_ADDRESS,
+    "SHINDIG_MAX_ROOMS": ROOMS,
+    "SHINDIG_NEW_ROOMS_AN_HOUR": NEW_ROOMS,
+    "SHINDIG_API_READS_A_MINUTE": READS,
+    "SHINDIG_HOST_QUOTA_MB": 2,
+    "SHINDIG_ALL_HOSTS_QUOTA_MB": 2.5,
+}
+
 
 @pytest.fixture(scope="module")
 def capped(make_server):
-    with make_server() as server:
+    lowered = {name: str(value) for name, value in LOWERED.items()}
+    with make_server(lowered | {"SHINDIG_TRUSTED_PROXIES": "127.0.0.1"}) as server:
         server.process.rlimit(psutil.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
         yield server
         assert server.fetch("/healthz")[0] == 200
@@ -39,6 +61,20 @@ def post(server, path, content_type, body, headers=()):
         connection.request("POST", path, body, CSRF | {"Content-Type": content_type} | dict(headers))
         answer = connection.getresponse()
         return answer.status, answer.read().decode()
+
+
+def with_file(data):
+    return FILE + data + b"\r\n--B--"
+
+
+def address(number):
+    """A test that spends an address's allowance takes an address of its own."""
+    return {"X-Forwarded-For": f"198.51.100.{number}"}
+
+
+def sql(server, statement, *values):
+    with contextlib.closing(sqlite3.connect(server.data_dir / "shindig.sqlite3", 30)) as database, database:
+        return database.execute(statement, values).fetchall()
 
 
 BODIES = {
@@ -120,8 +156,80 @@ IMPORTS = TOO_BIG | {"at most 10,000 questions": lambda: FILES["aiken"](10_001)}
 @pytest.mark.parametrize("cause", IMPORTS)
 def test_an_imported_file_past_a_limit_is_told_which(capped, cause):
     data = IMPORTS[cause]()
-    body = FILE + (data.encode() if isinstance(data, str) else data) + b"\r\n--B--"
+    body = with_file(data.encode() if isinstance(data, str) else data)
     assert cause in post(capped, "/sets/import/", PARTS, body)[1]
+
+
+class Author:
+    """A host's browser, with a new set of one question."""
+
+    def __init__(self, server, device):
+        self.server = server
+        self.headers = {"Cookie": f"{CSRF['Cookie']}; {COOKIE}={device}", "Accept": "text/plain"}
+        assert self.new_set()[0] == 302
+        self.set_id = re.search(r"/sets/([\w-]+)/edit/", self.page("/sets/"))[1]
+        self.question = re.search(r"/sets/questions/\d+/", self.page(f"/sets/{self.set_id}/edit/"))[0]
+
+    def page(self, path):
+        return self.server.fetch(path, headers=self.headers)[1].decode()
+
+    def new_set(self):
+        return post(self.server, "/sets/new/", FORM, b"", self.headers)
+
+    def upload(self, kind, data):
+        return post(self.server, f"{self.question}{kind}/", PARTS, with_file(data), self.headers)
+
+
+def blank_png(width, height):
+    Image.new("1", (width, height)).save(encoded := io.BytesIO(), "PNG")
+    return encoded.getvalue()
+
+
+def jpeg_claiming(width, height):
+    return picture((40, 30), "JPEG").replace(struct.pack(">HH", 30, 40), struct.pack(">HH", height, width), 1)
+
+
+MEDIA = {
+    "a picture's bytes": ("image", lambda: picture().ljust(20 * MB + 1), "over the limit of 20 MB"),
+    "a sound's bytes": ("audio", lambda: sound().ljust(20 * MB + 1), "over the limit of 20 MB"),
+    "a PNG's pixels": ("image", lambda: blank_png(8001, 8000), "megapixels"),
+    "a JPEG's pixels": ("image", lambda: jpeg_claiming(13_400, 13_400), "megapixels"),
+}
+
+
+@pytest.mark.parametrize("case", MEDIA)
+def test_a_picture_or_sound_past_a_limit_is_told_which_and_is_not_kept(capped, case):
+    kind, make, cause = MEDIA[case]
+    author = Author(capped, "photographer")
+    status, text = author.upload(kind, make())
+    assert (status, cause in text) == (413, True), text
+    assert "/media/sets/" not in author.page(f"/sets/{author.set_id}/edit/")
+
+
+def test_each_host_has_a_quota_and_so_have_all_together(capped):
+    ada, bo, song = Author(capped, "ada"), Author(capped, "bo"), sound().ljust(3 * MB // 2)
+    assert ada.upload("audio", song)[0] == 200
+    for author, cause in ((ada, "past their 2 MB"), (bo, "no room left")):
+        status, text = author.upload("audio", song)
+        assert (status, cause in text) == (413, True), text
+    assert bo.upload("audio", sound())[0] == 200
+    assert "/media/sets/" in ada.page(f"/sets/{ada.set_id}/edit/")
+
+
+def test_a_host_has_500_sets_and_no_more(capped):
+    author = Author(capped, "hoarder")
+    # Making each by a request would take seconds.
+    columns = sql(capped, "SELECT name FROM pragma_table_info('sets_questionset') WHERE name != 'id'")
+    others = ", ".join(f'"{name}"' for (name,) in columns)
+    sql(
+        capped,
+        "WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 498) "
+        f"INSERT INTO sets_questionset (id, {others}) "
+        f"SELECT id || n, {others} FROM sets_questionset, copies WHERE id = ?",
+        author.set_id,
+    )
+    assert author.new_set()[0] == 302
+    assert author.new_set() == (413, "You have 500 sets, which is the limit. Delete one first.")
 
 
 MESSAGES = {
@@ -165,21 +273,88 @@ def test_a_setting_reaches_its_limit_and_no_further(capped, game, setting, most)
     assert (status, f"<= {most}" in answer.decode()) == (400, True)
 
 
-async def test_sockets_from_all_addresses_together_have_a_limit(settings):
-    settings.MAX_SOCKETS = 2
-    stay, answers = asyncio.Event(), asyncio.Queue()
-    gate = Gate(lambda *_: stay.wait())
+@pytest.mark.parametrize(
+    ("path", "body", "allowed"),
+    [("/api/games/", None, READS), ("/api/rooms/", {}, NEW_ROOMS)],
+    ids=["API reads", "new rooms"],
+)
+def test_an_address_has_a_rate_that_leaves_others_theirs(capped, path, body, allowed):
+    # The count starts afresh on the minute or the hour, which may come once during the test.
+    answers = [capped.fetch(path, body, address(1)) for _ in range(2 * allowed + 1)]
+    statuses = [status for status, _ in answers]
+    assert statuses.index(429) >= allowed
+    assert b"available in" in answers[statuses.index(429)][1]
+    assert capped.fetch(path, body, address(2))[0] == statuses[0]
 
-    def connect(address):
-        scope = {"type": "websocket", "path": "/ws/collector/", "headers": [(b"host", b"localhost")]}
-        return asyncio.create_task(gate(scope | {"client": (address, 1)}, None, answers.put))
 
-    sockets = [connect(f"198.51.100.{n}") for n in range(3)]
-    assert await answers.get() == {"type": "websocket.close"}
-    stay.set()
-    await asyncio.gather(*sockets)
-    await connect("198.51.100.9")
-    assert answers.empty()
+def test_wrong_room_codes_run_out(capped):
+    code, _ = capped.new_room("collector")
+    taken = {row[0] for row in sql(capped, "SELECT code FROM rooms_roomrecord")}
+    wrong = min({"KKKK", "KKKX"} - taken)
+    answers = [capped.fetch(f"/{wrong}", headers=address(3)) for _ in range(110)]
+    assert {status for status, _ in answers[:100]} == {404}
+    assert (429, b"Too many wrong room codes from this network. Try again in a minute.\n") in answers[100:]
+    assert capped.fetch(f"/{code}", headers=address(4))[0] == 200
+
+
+def test_wrong_passwords_run_out(capped):
+    guess = urlencode({"username": "ada", "password": "wrong"})
+    answers = [post(capped, "/admin/login/", FORM, guess) for _ in range(5)]
+    assert [status for status, _ in answers] == [200] * 4 + [429]
+    assert "15 minutes" in answers[-1][1]
+
+
+def test_a_full_server_opens_no_room_until_an_unused_one_is_old(capped):
+    def open_room(number):
+        return capped.fetch("/api/rooms/", {"game": "collector"}, address(100 + number))
+
+    status, text = [open_room(number) for number in range(ROOMS + 1)][-1]
+    still_open = sql(capped, "SELECT count(*) FROM rooms_roomrecord WHERE NOT ended")
+    sql(capped, "UPDATE rooms_roomrecord SET saved_at = datetime('now', '-61 minutes')")
+    assert (status, b"too many rooms" in text, still_open) == (503, True, [(ROOMS,)])
+    assert open_room(0)[0] == 201
+
+
+async def test_sockets_have_a_limit_for_an_address_and_for_all_together(capped, party):
+    room = await party(capped, "collector")
+    for number, allowed in ((5, SOCKETS_AN_ADDRESS), (6, SOCKETS - SOCKETS_AN_ADDRESS)):
+        clients = [await room.socket(additional_headers=address(number)) for _ in range(allowed)]
+        with pytest.raises(InvalidStatus):
+            await room.socket(additional_headers=address(number))
+    await clients[0].join(name="Ada")
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "fields", "allowed"),
+    [
+        ("trainheist", "set_ready", {"ready": False}, 30),
+        ("collector", "collect", {"match": 1, "orb": 0}, 25),
+        ("buzzr", "buzz", {"match": 1, "opening": 1}, 15),
+        ("buzzr", "answer", {"match": 1, "play": 0, "text": "a"}, 10),
+    ],
+)
+async def test_requests_of_one_type_have_a_rate(capped, party, game, kind, fields, allowed):
+    client = await (await party(capped, game)).player("Ada")
+    acks = await asyncio.gather(*(client.request(kind, **fields) for _ in range(3 * allowed)))
+    assert [ack.get("reason") for ack in acks].index("RATE_LIMITED") >= allowed
+    await client.ok("probe")
+
+
+async def test_a_flood_of_messages_closes_its_socket(capped, party):
+    client = await (await party(capped, "collector")).player("Ada")
+    await asyncio.gather(*(client.send({"type": "probe"}) for _ in range(3000)), return_exceptions=True)
+    await client.until(lambda: client.closed)
+    assert client.socket.close_code == 4003
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "seats"),
+    [("collector", {"seats": 32}, 32), ("buzzr", {}, 500), ("trainheist", {}, 8)],
+)
+async def test_a_room_has_only_so_many_seats(capped, party, game, settings, seats):
+    room = await party(capped, game, **settings)
+    await room.players(*(f"Guest {n}" for n in range(seats)))
+    assert await reason(await room.socket(), "join", name="Ada") == "LOBBY_FULL"
 
 
 async def test_a_room_takes_only_so_many_spectators_and_phones_waiting_to_pair(capped, party):
