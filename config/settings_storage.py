@@ -45,7 +45,7 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
         # A database whose machine has vanished would otherwise hold a query for a quarter of an hour.
         "tcp_user_timeout": 10_000,
         "keepalives_idle": 5,
-        # Each request has a thread of its own, so without a pool a crowd uses up PostgreSQL's connections.
+        # Each slow request holds a thread, so without a pool a crowd uses up PostgreSQL's connections.
         # Giving up on reconnecting makes the next query try at once, where the pool would back off.
         "pool": {"min_size": 2, "max_size": 12, "timeout": 5, "reconnect_timeout": 1},
         **_database.get("OPTIONS", {}),

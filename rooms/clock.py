@@ -45,7 +45,7 @@ class LoopClock:
         self._loop = asyncio.get_running_loop()
         self._context = contextvars.Context()
         # libuv counts whole milliseconds, and with a whole origin they are the same ones as these. One
-        # machine's processes also share a beat, so their proxy wakes once for all their frames.
+        # machine's processes also share a beat, so that their frames reach a proxy together.
         self._origin_ms = math.floor(perf_counter() * 1000 / BEAT_MS) * BEAT_MS
         self._alarms: dict[int, list[Call]] = {}
 

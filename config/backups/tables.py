@@ -16,6 +16,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import AutoField, JSONField, Model
 
 from rooms.models import JournalBatch, Lease, RoomRecord, Ticket
+from rooms.saving import sql
 
 MANIFEST = "shindig-backup.json"
 ROWS_A_BATCH = 1000
@@ -91,11 +92,8 @@ def _pass_highest_id(model: type[Model]) -> None:
     """A rollback does not undo a change to a sequence, so this never moves one back."""
     table, column = connection.ops.quote_name(model._meta.db_table), model._meta.pk.attname
     highest = f"SELECT max({connection.ops.quote_name(column)}) FROM {table}"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT setval(s, GREATEST(nextval(s), ({highest}))) FROM pg_get_serial_sequence(%s, %s) AS s",
-            [table, column],
-        )
+    query = f"SELECT setval(s, GREATEST(nextval(s), ({highest}))) FROM pg_get_serial_sequence(%s, %s) AS s"
+    sql.fetch(query, [table, column])
 
 
 def _insert(model: type[Model], rows: Iterable[Row]) -> None:
