@@ -1,16 +1,20 @@
-"""What a frame costs the browser's main thread, in script, layout and paint, slowed four times."""
+"""What a frame costs the browser's main thread, in script, layout and paint, slowed four times.
+
+`gpu` scenes take the path of a device with a graphics chip. The page does all that it would there, and the
+chip's own work, filling pixels, is left out. In `no_gpu` scenes the main thread fills a canvas's pixels too.
+"""
 
 import asyncio
-import functools
 import itertools
 import json
+import re
+import statistics
+import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Awaitable, Callable
-from typing import Any
 
 from playwright.async_api import Browser, CDPSession, Page
 
-from bench.browser import ENVIRONMENT, PHONE, SITE_NAME, TV, launch
+from bench.browser import CLAIM_A_GPU, ENVIRONMENT, PHONE, SITE_NAME, TV, launch
 from bench.buzz_studio import sees
 from bench.client import Client
 from bench.figures import Figures, fresh_server, medians, percentile
@@ -19,6 +23,32 @@ from rooms.sockets.limits import REQUESTS_A_SECOND
 
 SLOWDOWN = 4
 METRICS = {"frame_ms": "TaskDuration", "script_ms": "ScriptDuration"}
+IDLE_GPU = (
+    "--enable-gpu",
+    "--ignore-gpu-blocklist",
+    "--use-angle=swiftshader",
+    "--disable-gl-drawing-for-tests",
+)
+# That last flag lets instanced drawing through, so WebGL is also kept to one pixel.
+ONE_PIXEL = """{
+    const { prototype } = HTMLCanvasElement, { getContext } = prototype;
+    prototype.getContext = function (...args) {
+        const context = getContext.apply(this, args);
+        context?.enable?.(context.SCISSOR_TEST);
+        context?.scissor?.(0, 0, 1, 1);
+        return context;
+    };
+}"""
+# The game, its players, and the device.
+SCENES = {
+    "bare_canvas_phone": ("", 0, PHONE),
+    "bare_canvas_tv": ("", 0, TV),
+    "collector_8_phone": ("collector", 8, PHONE),
+    "collector_32_phone": ("collector", 32, PHONE),
+    "collector_32_tv": ("collector", 32, TV),
+    "train_phone": ("trainheist", 8, PHONE),
+    "train_tv": ("trainheist", 8, TV),
+}
 # The least that any game on a canvas costs: the screen is wiped and one square is drawn.
 BARE_CANVAS = """() => {
     document.head.innerHTML = '<meta name="viewport" content="width=device-width">';
@@ -38,42 +68,40 @@ BARE_CANVAS = """() => {
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=2, help="of each run")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--only", default="", help="the scenes whose names hold this")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--only", default="", help="the scenes whose names match this pattern")
 
 
 async def run(args: Namespace) -> Figures:
     if args.quick:
-        args.seconds, args.runs, args.only = 0.5, 1, "32_phone"
+        args.seconds, args.runs, args.only = 0.5, 1, "^gpu_collector_32_phone"
     figures: Figures = {}
     with fresh_server(env=ENVIRONMENT) as server:
-        async with launch() as browser:
-            watch = functools.partial(_watch, browser, server)
-            scenes: dict[str, Callable[[], Awaitable[list[Figures]]]]
-            scenes = {
-                "bare_canvas_phone": lambda: _bare_canvas(browser, PHONE, args),
-                "bare_canvas_tv": lambda: _bare_canvas(browser, TV, args),
-                "collector_8_phone": lambda: watch("collector", 8, PHONE, args),
-                "collector_32_phone": lambda: watch("collector", 32, PHONE, args),
-                "collector_32_tv": lambda: watch("collector", 32, TV, args),
-                "train_phone": lambda: watch("trainheist", 8, PHONE, args),
-                "train_tv": lambda: watch("trainheist", 8, TV, args),
-            }
-            for name, scene in scenes.items():
-                if args.only in name:
-                    figures |= {f"{name}_{key}": value for key, value in medians(await scene(), 1).items()}
+        for path, (scene, (game, players, size)) in itertools.product(("gpu", "no_gpu"), SCENES.items()):
+            if not re.search(args.only, name := f"{path}_{scene}"):
+                continue
+            async with launch(*(IDLE_GPU if path == "gpu" else ())) as browser:
+                page = await browser.new_page(**size)
+                if path == "gpu":
+                    await page.add_init_script(CLAIM_A_GPU + ONE_PIXEL)
+                if game:
+                    runs = await _watch(browser, page, server, game, players, size is PHONE, args)
+                else:
+                    await page.evaluate(BARE_CANVAS)
+                    runs = await _measure_runs(browser, page, args)
+            print(name, [round(one["frame_ms"], 1) for one in runs], file=sys.stderr)
+            figures[name] = medians(runs, 1)
     return figures
 
 
 async def _watch(
-    browser: Browser, server: Server, game: str, players: int, size: dict[str, Any], args: Namespace
+    browser: Browser, page: Page, server: Server, game: str, players: int, phone: bool, args: Namespace
 ) -> list[Figures]:
     """The others are bots. On the train all are, so that nothing waits for a plan."""
-    plays = game == "collector" and size is PHONE
+    plays = game == "collector" and phone
     settings = {"seats": players, "orbs_a_player": 200} if game == "collector" else {"step_seconds": 2}
     code, host_token = await asyncio.to_thread(server.new_room, game, **settings)
     host = await (await Client.open(server, game, code)).join(role="host", host_token=host_token)
-    page = await browser.new_page(**size)
     await page.goto(f"http://{SITE_NAME}:{server.port}/{code}?as={'player' if plays else 'screen'}")
     if plays:
         await page.get_by_label("Your name").fill("Ada")
@@ -91,16 +119,7 @@ async def _watch(
     runs = await _measure_runs(browser, page, args)
     if host.room["phase"] != "playing":
         raise RuntimeError("The match ended before the last run did.")
-    await page.close()
     await host.close()
-    return runs
-
-
-async def _bare_canvas(browser: Browser, size: dict[str, Any], args: Namespace) -> list[Figures]:
-    page = await browser.new_page(**size)
-    await page.evaluate(BARE_CANVAS)
-    runs = await _measure_runs(browser, page, args)
-    await page.close()
     return runs
 
 
@@ -117,27 +136,30 @@ async def _measure_runs(browser: Browser, page: Page, args: Namespace) -> list[F
 
 
 async def _measure(browser: Browser, page: Page, devtools: CDPSession, seconds: float) -> Figures:
-    """Frames are counted in a trace.
+    """Frames are counted in a trace, taken just after the timing because tracing slows the page.
 
     Counting them with `requestAnimationFrame` would make the main thread work out animations that it
     otherwise leaves to the compositor.
     """
 
     async def spent() -> dict[str, float]:
-        return {m["name"]: m["value"] for m in (await devtools.send("Performance.getMetrics"))["metrics"]}
+        before = await devtools.send("Performance.getMetrics")
+        await asyncio.sleep(seconds)
+        after = await devtools.send("Performance.getMetrics")
+        return {
+            was["name"]: now["value"] - was["value"]
+            for was, now in zip(before["metrics"], after["metrics"], strict=True)
+        }
 
+    timed = await spent()
     await browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline.frame"])
-    before = await spent()
     await asyncio.sleep(seconds)
-    after = await spent()
-    drawn_ms = sorted(
-        event["ts"] / 1000
-        for event in json.loads(await browser.stop_tracing())["traceEvents"]
-        if event["name"] == "DrawFrame" and before["Timestamp"] <= event["ts"] / 1e6 < after["Timestamp"]
-    )
+    events = json.loads(await browser.stop_tracing())["traceEvents"]
+    drawn_ms = sorted(event["ts"] / 1000 for event in events if event["name"] == "DrawFrame")
     gaps_ms = [later - earlier for earlier, later in itertools.pairwise(drawn_ms)]
+    frames_a_second = 1000 / statistics.mean(gaps_ms)
     return {
-        **{name: (after[key] - before[key]) * 1000 / len(drawn_ms) for name, key in METRICS.items()},
-        "frames_a_second": len(drawn_ms) / (after["Timestamp"] - before["Timestamp"]),
+        **{name: timed[key] / timed["Timestamp"] * 1000 / frames_a_second for name, key in METRICS.items()},
+        "frames_a_second": frames_a_second,
         "gap_ms_p95": percentile(gaps_ms, 95),
     }
