@@ -6,30 +6,26 @@
 const BORDER = 24;
 // Screen pixels to a unit of the arena, below which a player cannot make things out.
 const SMALLEST_SCALE = 0.6;
+// No sprite reaches further than this from its middle, in the arena's units.
+const SPRITE_REACH = 200;
 
 export class Camera {
   /** Screen pixels to a unit of the arena. */ scale = 0;
-  /** Canvas pixels to a screen pixel. */ density = 1;
+  /** Canvas pixels to a unit of the arena. */ zoom = 0;
+  /** In canvas pixels. */ width = 0;
+  height = 0;
   /** Where the arena's corner is, in whole canvas pixels. */ corner = { x: 0, y: 0 };
   #size = { width: 0, height: 0 };
-  #shape = "";
-  #canvas;
-  #ground;
 
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {HTMLElement} ground the grid and walls, which slide under the canvas and so are never drawn again
-   */
-  constructor(canvas, ground) {
-    this.#canvas = canvas;
-    this.#ground = ground;
+  /** @param {HTMLElement} floor what the canvas covers */
+  constructor(floor) {
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = { width: contentRect.width, height: contentRect.height };
-    }).observe(canvas);
+    }).observe(floor);
   }
 
   get ready() {
-    return this.#size.width > 0 && this.#size.height > 0;
+    return this.#size.width >= 1 && this.#size.height >= 1;
   }
 
   /**
@@ -39,32 +35,28 @@ export class Camera {
    */
   aim(arena, focus) {
     const { width, height } = this.#size;
-    const canvas = this.#canvas;
     const whole = Math.min(width / (arena.width + 2 * BORDER), height / (arena.height + 2 * BORDER));
     const scale = focus ? Math.max(whole, SMALLEST_SCALE) : whole;
     const density = Math.min(devicePixelRatio, 2);
-    const pixels = { width: Math.round(width * density), height: Math.round(height * density) };
-    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
-    const resized = scale !== this.scale || density !== this.density;
-    this.scale = scale;
-    this.density = density;
-    this.corner.x = Math.round(cornerAt(focus?.x ?? 0, arena.width, width / scale) * scale * density);
-    this.corner.y = Math.round(cornerAt(focus?.y ?? 0, arena.height, height / scale) * scale * density);
-    this.#lay(arena);
+    const zoom = scale * density;
+    const across = Math.ceil(width * density);
+    const down = Math.ceil(height * density);
+    const resized = zoom !== this.zoom || across !== this.width || down !== this.height;
+    if (resized) Object.assign(this, { scale, zoom, width: across, height: down });
+    this.corner.x = Math.round(cornerAt(focus?.x ?? 0, arena.width, width / scale) * zoom);
+    this.corner.y = Math.round(cornerAt(focus?.y ?? 0, arena.height, height / scale) * zoom);
     return resized;
   }
 
-  /** @param {World["view"]} arena */
-  #lay({ width, height }) {
-    const { style } = this.#ground;
-    const { scale, density, corner } = this;
-    const shape = `${width} ${height} ${scale}`;
-    if (shape !== this.#shape) {
-      this.#shape = shape;
-      style.setProperty("--unit", `${scale}px`);
-      Object.assign(style, { width: `${width * scale}px`, height: `${height * scale}px` });
-    }
-    style.transform = `translate(${corner.x / density}px, ${corner.y / density}px)`;
+  /** Whether any of a sprite there could show. @param {Point} point */
+  sees({ x, y }) {
+    const { corner, zoom } = this;
+    return (
+      (x + SPRITE_REACH) * zoom + corner.x > 0 &&
+      (x - SPRITE_REACH) * zoom + corner.x < this.width &&
+      (y + SPRITE_REACH) * zoom + corner.y > 0 &&
+      (y - SPRITE_REACH) * zoom + corner.y < this.height
+    );
   }
 }
 

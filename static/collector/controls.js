@@ -31,8 +31,10 @@ export function mountControls(floor, signal, onChange) {
   const held = new Set();
   /** @type {{id: number, x: number, y: number, dx: number, dy: number} | null} */
   let thumb = null;
+  let direction = aim();
 
   function changed() {
+    direction = aim();
     stick.hidden = !thumb;
     if (thumb) {
       stick.style.translate = `${thumb.x}px ${thumb.y}px`;
@@ -83,7 +85,7 @@ export function mountControls(floor, signal, onChange) {
     changed();
   };
 
-  return () => {
+  function aim() {
     if (thumb && Math.hypot(thumb.dx, thumb.dy) > DEAD_PX) {
       // A thumb trembles, and every distinct direction is a message.
       const step = (2 * Math.PI) / HEADINGS;
@@ -93,5 +95,7 @@ export function mountControls(floor, signal, onChange) {
     /** @param {number} axis */
     const along = (axis) => Math.sign([...held].reduce((sum, code) => sum + KEYS[code][axis], 0)) * STEPS;
     return { dx: along(0), dy: along(1) };
-  };
+  }
+
+  return () => direction;
 }

@@ -23,7 +23,8 @@ function chime(kind, score) {
  * @returns {import("../rooms/page.js").Game}
  */
 export default function mount(room) {
-  const painter = new Painter(find("#arena"), find(".ground"));
+  /** @type {Painter | undefined} */
+  let painter;
   const hud = new Hud();
   /** @type {{began: number, world: World, pilot: Pilot} | null} */
   let match = null;
@@ -42,6 +43,8 @@ export default function mount(room) {
     pilot.steer(direction());
     const now = performance.now();
     pilot.collect(now);
+    // Not before it is needed, since opening WebGL would hold up the lobby.
+    painter ??= new Painter(find(".floor"));
     painter.paint(world, (orb) => pilot.asked.get(orb) === Number.POSITIVE_INFINITY, now);
     hud.showTime(world, room.now(now));
     hud.keepUp(world, now);
@@ -72,7 +75,7 @@ export default function mount(room) {
       if (!match) return;
       const { world, pilot } = match;
       world.apply(frame, (orb, runner) => {
-        painter.burst(orb, runner);
+        painter?.burst(orb, runner);
         if (runner === world.me) hud.showScores(world);
         if (runner === world.me || (!world.me && orb.kind)) chime(orb.kind, runner.score);
       });

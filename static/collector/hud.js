@@ -10,7 +10,7 @@ const URGENT_SECONDS = 10;
 const COMMENTARY_SECONDS = 30;
 const LISTED = 10;
 // A crowd scores many times a second, which nobody could read and which would lay the board out each time.
-const BOARD_GAP_MS = 250;
+const BOARD_GAP_MS = 500;
 
 /**
  * For a screen reader, which every change of the board would drown.
@@ -26,7 +26,7 @@ export class Hud {
   #time = find("#hud [data-slot=time]");
   #countdown = find("#countdown");
   #count = find("[data-slot=count]", this.#countdown);
-  #shown = { remaining: 0, at: 0 };
+  #shown = { remaining: 0, at: 0, seconds: -1, count: "" };
 
   /** Show the scores if they have changed, but not too often. @param {World} world @param {number} now */
   keepUp(world, now) {
@@ -37,7 +37,7 @@ export class Hud {
   /** @param {World} world */
   showScores(world) {
     const runners = world.ranked();
-    this.#shown = { remaining: world.remaining, at: performance.now() };
+    Object.assign(this.#shown, { remaining: world.remaining, at: performance.now() });
     setText(find("#hud [data-slot=remaining]"), world.remaining);
     showList(
       find("#live"),
@@ -60,9 +60,11 @@ export class Hud {
   showTime(world, now) {
     const { view } = world;
     const seconds = Math.max(0, Math.ceil((view.ends_ms - Math.max(now, view.starts_ms)) / 1000));
-    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    if (time !== this.#time.textContent) {
-      setText(this.#time, time);
+    if (seconds !== this.#shown.seconds) {
+      this.#shown.seconds = seconds;
+      // One layout serves both.
+      this.showScores(world);
+      setText(this.#time, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
       this.#time.classList.toggle("urgent", seconds <= URGENT_SECONDS);
       if (seconds === URGENT_SECONDS || (seconds > 0 && seconds % COMMENTARY_SECONDS === 0)) {
         setText(find("#commentary"), commentary(world, seconds));
@@ -71,7 +73,8 @@ export class Hud {
     }
     const toGo = Math.ceil((view.starts_ms - Math.max(0, now)) / 1000);
     const count = toGo > 0 ? String(toGo) : now < view.starts_ms + GO_MS ? "Go!" : "";
-    if (count !== this.#count.textContent) {
+    if (count !== this.#shown.count) {
+      this.#shown.count = count;
       setText(this.#count, count);
       this.#countdown.hidden = !count;
       if (count) tone({ hz: toGo > 0 ? 440 : 880, wave: "square", ms: toGo > 0 ? 140 : 450, gain: 0.07 });

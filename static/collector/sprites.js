@@ -7,7 +7,7 @@ import { isolated } from "../rooms/dom.js";
 
 /** @typedef {OffscreenCanvasRenderingContext2D} Pen Its origin is the middle of the sprite, and its unit the arena's. */
 
-export const BURST_FRAMES = 22;
+const BURST_STEPS = 16;
 const INK = "#1a0f3a";
 const ORB_COLOURS = ["#6cc4ff", "#ffd23f", "#6dff8f", "#ff6ee7"];
 const [BOOST, MAGNET] = [2, 3];
@@ -26,22 +26,49 @@ const MARKS = [
 ];
 
 export class Sprites {
-  /** @type {Record<string, Map<string | number, ImageBitmap>>} by sort, then by what tells them apart */
+  /** @type {Record<string, Map<string | number, import("./surface.js").Sprite>>} by sort, then by what tells them apart */
   #drawn = {};
   #pen = /** @type {Pen} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
   #measures;
-  #zoom;
+  #surface;
+  #ahead;
 
   /**
-   * @param {import("./world.js").Measures} measures
-   * @param {number} scale screen pixels to a unit of the arena
-   * @param {number} density canvas pixels to a screen pixel
+   * @param {import("./surface.js").Surface} surface
+   * @param {import("./world.js").World} world
+   * @param {import("./camera.js").Camera} camera
    */
-  constructor(measures, scale, density) {
-    this.#measures = measures;
-    this.#zoom = scale * density;
+  constructor(surface, world, { scale, zoom }) {
+    surface.forget(zoom);
+    this.#surface = surface;
+    this.#measures = world.measures;
+    this.#ahead = this.#drawAll(world);
+    this.zoom = zoom;
     const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
     this.nameSize = Math.max(21, (SMALLEST_NAME_REMS * rem) / scale);
+  }
+
+  /** Two a frame has them all ready by the end of the countdown. */
+  drawAhead() {
+    this.#ahead.next();
+    this.#ahead.next();
+  }
+
+  /** @param {import("./world.js").World} world */
+  *#drawAll(world) {
+    for (const kind of ORB_COLOURS.keys()) {
+      for (let size = 0.05; size < 1.09; size += size < 0.8 ? 0.1 : 0.02) yield this.orb(kind, size);
+      for (let step = 0; step <= BURST_STEPS; step++) yield this.burst(kind, step / BURST_STEPS);
+      yield this.points(kind);
+    }
+    for (let angle = 0; angle < TURN; angle += TURN / LOOKS)
+      yield this.eyes(Math.cos(angle), Math.sin(angle));
+    yield this.magnet();
+    for (const runner of world.runners.values()) {
+      yield this.body(runner.colour, runner === world.me);
+      yield this.tail(runner.colour, false);
+      yield this.name(runner.name, runner.away);
+    }
   }
 
   /** @param {number} kind @param {number} size 1 is its usual size */
@@ -61,14 +88,13 @@ export class Sprites {
     });
   }
 
-  /** @param {number} kind @param {number} frame from 0, and below `BURST_FRAMES` */
-  burst(kind, frame) {
-    const age = frame / BURST_FRAMES;
-    const spread = spreadAt(age);
-    const [reach, sparks] = [12 + spread * (kind ? 80 : 44), spread * 62];
+  /** @param {number} kind @param {number} spread how far it has opened, from 0 to 1 */
+  burst(kind, spread) {
+    const step = Math.round(spread * BURST_STEPS);
+    const reach = 12 + (step / BURST_STEPS) * (kind ? 80 : 44);
+    const sparks = (step / BURST_STEPS) * 62;
     const side = 2 * Math.max(reach, sparks) + 8;
-    return this.#sprite("burst", kind * BURST_FRAMES + frame, side, side, (pen) => {
-      pen.globalAlpha = 1 - age;
+    return this.#sprite("burst", kind * 100 + step, side, side, (pen) => {
       ring(pen, reach, ORB_COLOURS[kind], 4);
       for (let angle = TURN / 16; angle < TURN; angle += TURN / 8)
         disc(pen, Math.cos(angle) * sparks, Math.sin(angle) * sparks, 3, ORB_COLOURS[kind]);
@@ -153,7 +179,7 @@ export class Sprites {
     const { width } = this.#pen.measureText(text);
     return this.#sprite(sort, key, width + size / 2, 1.6 * size, (pen) => {
       Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-      // The outline keeps the top one readable where several overlap.
+      // The outline keeps it readable over whatever lies beneath.
       Object.assign(pen, { fillStyle: colour, strokeStyle: "#0d1140", lineWidth: size / 4 });
       pen.strokeText(text, 0, 0);
       pen.fillText(text, 0, 0);
@@ -168,13 +194,13 @@ export class Sprites {
     this.#drawn[sort] ??= new Map();
     let sprite = this.#drawn[sort].get(key);
     if (sprite) return sprite;
-    const [pen, zoom] = [this.#pen, this.#zoom];
+    const [pen, zoom] = [this.#pen, this.zoom];
     // Even, so that its middle lies between pixels at every size.
     const [x, y] = [width, height].map((length) => Math.ceil((length * zoom) / 2));
     Object.assign(pen.canvas, { width: 2 * x, height: 2 * y });
     pen.setTransform(zoom, 0, 0, zoom, x, y);
     paint(pen);
-    sprite = pen.canvas.transferToImageBitmap();
+    sprite = this.#surface.keep(pen.canvas);
     this.#drawn[sort].set(key, sprite);
     return sprite;
   }
@@ -186,9 +212,6 @@ function shortened(pen, text, width) {
   const starts = Array.from(new Intl.Segmenter().segment(text), ({ index }) => `${text.slice(0, index)}…`);
   return starts.findLast((start) => pen.measureText(start).width <= width) ?? "…";
 }
-
-/** How far a burst has opened. @param {number} age from 0 to 1 */
-export const spreadAt = (age) => 1 - (1 - age) ** 3;
 
 /** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {Pen["fillStyle"]} style */
 function disc(pen, x, y, radius, style) {

@@ -12,9 +12,11 @@ from collector.rules.movement import RUNNER_RADIUS, STEPS, move
 from tests.support.browser import PHONE
 from tests.support.link import Link
 
-# Notes where each name is drawn, in the arena's own units, and each key press between the frames.
+# Notes where each runner is drawn, in the arena's own units, and each key press between the frames.
 RECORDER = """async () => {
   const { Camera } = await import("/static/collector/camera.js");
+  const { FlatSurface } = await import("/static/collector/flat.js");
+  const { GpuSurface } = await import("/static/collector/gpu.js");
   const { Painter } = await import("/static/collector/painter.js");
   const { Sprites } = await import("/static/collector/sprites.js");
   const after = ({ prototype }, method, note) => {
@@ -28,17 +30,19 @@ RECORDER = """async () => {
   window.drawn = [];
   const names = new WeakMap();
   let frame;
-  after(Camera, "aim", ({ corner, scale, density }) => {
-    frame = { left: corner.x, zoom: scale * density, first: drawn.length };
+  after(Camera, "aim", ({ corner, zoom }) => {
+    frame = { left: corner.x, zoom, first: drawn.length };
   });
   after(Painter, "paint", (_, __, world, isClaimed, now) => {
     for (const entry of drawn.slice(frame.first)) entry.at = now;
   });
-  after(Sprites, "name", (_, sprite, name) => names.set(sprite, name));
-  after(CanvasRenderingContext2D, "drawImage", (_, __, sprite, left) => {
-    const x = (left + sprite.width / 2 - frame.left) / frame.zoom;
-    if (names.has(sprite)) drawn.push({ name: names.get(sprite), x });
-  });
+  after(Sprites, "body", (_, sprite, colour, own) => names.set(sprite, own ? "Ada" : "Rival"));
+  for (const surface of [FlatSurface, GpuSurface]) {
+    after(surface, "put", (_, __, sprite, left) => {
+      const x = (left + sprite.width / 2 - frame.left) / frame.zoom;
+      if (names.has(sprite)) drawn.push({ name: names.get(sprite), x });
+    });
+  }
   addEventListener("keydown", () => drawn.push({ name: "key" }), { capture: true });
 }"""
 

@@ -1,0 +1,196 @@
+"""The arena's picture, which WebGL and a 2D canvas must agree on."""
+
+import base64
+import io
+
+import msgspec
+import pytest
+from PIL import Image, ImageChops
+from playwright.async_api import expect
+
+from bench.browser import CLAIM_A_GPU
+from collector.rules import RULES
+from collector.rules.actions import MAX_SEATS, Settings
+from collector.rules.arena import COUNTDOWN_MS, Kind
+from rooms.contract import Entrant
+from tests.support.browser import LAPTOP, PHONE, TV, photograph
+
+TV_4K = TV | {"device_scale_factor": 2}
+FLOOR, WHITE = (0x0D, 0x11, 0x40), (255, 255, 255)
+
+# A painter on a floor of its own, with a clock that moves only when it paints.
+EASEL = """async ([view, seat, name]) => {
+  const { Painter } = await import("/static/collector/painter.js");
+  const { World } = await import("/static/collector/world.js");
+  const floor = document.createElement("div");
+  Object.assign(floor.style, { position: "fixed", inset: 0, contain: "strict" });
+  floor.append(document.createElement("canvas"));
+  document.body.append(floor);
+  await Promise.all(["800 1em Nunito", "1em Bungee"].map((font) => document.fonts.load(font)));
+  let now = 0;
+  performance.now = () => now;
+  const world = new World({ now: (at) => view.starts_ms + at, state: { me: { seat } } }, view);
+  const seats = Object.keys(view.runners).map(Number);
+  world.dress(seats.map((n) => ({ seat: n, name: name + n, colour: n, presence: n === 1 && "away" })));
+  const painter = new Painter(floor);
+  await new Promise((sized) => new ResizeObserver(sized).observe(floor));
+  const canvas = () => floor.querySelector("canvas");
+  window.easel = {
+    gl: () => canvas().getContext("webgl2"),
+    burst: () => world.orbs.forEach((orb, id) => id % 5 || painter.burst(orb, world.runners.get(0))),
+    paint(frames, ms) {
+      while (frames--) painter.paint(world, () => false, (now += ms));
+      return canvas().toDataURL();
+    },
+  };
+}"""
+
+
+def arena_of(players):
+    """Runners head every way, with every power, among every kind of orb."""
+    arena = RULES.start(Settings(), [Entrant(seat, "") for seat in range(players)], 1)
+    for seat, runner in arena.runners.items():
+        runner.dx, runner.dy = seat * 50 % 255 - 127, seat * 90 % 255 - 127
+        runner.boost_ms, runner.magnet_ms = (COUNTDOWN_MS * 2 * (seat % n == 0) for n in (2, 3))
+    for number, orb in arena.orbs.items():
+        orb.kind = Kind(number % len(Kind))
+    return arena
+
+
+async def set_up(page, arena, seat=None, name="Runner "):
+    await page.evaluate(EASEL, [msgspec.to_builtins(RULES.view(arena, "screen"), str_keys=True), seat, name])
+
+
+async def painted(page, frames=1, ms=0):
+    address = await page.evaluate("([frames, ms]) => easel.paint(frames, ms)", [frames, ms])
+    return Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB")
+
+
+async def on_webgl(page):
+    return await page.evaluate("Boolean(easel.gl())")
+
+
+def share_of(picture, colour):
+    counts = {found: count for count, found in picture.getcolors(picture.width * picture.height)}
+    return counts.get(colour, 0) / (picture.width * picture.height)
+
+
+def pixels_that_differ(one, other):
+    return sum(ImageChops.difference(one, other).convert("L").histogram()[16:])
+
+
+@pytest.fixture
+async def blank(uvicorn_server, devices):
+    async def blank(size, *, gpu):
+        page = await devices.open(uvicorn_server, "/play/collector/", size)
+        if gpu:
+            await page.evaluate(f"() => {CLAIM_A_GPU}")
+        return page
+
+    return blank
+
+
+@pytest.mark.parametrize(("size", "players", "seat"), [(PHONE, 8, 0), (TV, MAX_SEATS, None)])
+async def test_webgl_and_a_2d_canvas_paint_the_same_picture(blank, size, players, seat):
+    pictures = []
+    for gpu in (False, True):
+        page = await blank(size, gpu=gpu)
+        await set_up(page, arena_of(players), seat)
+        assert await on_webgl(page) is gpu
+        await painted(page, 4, 200)
+        await page.evaluate("easel.burst()")
+        pictures.append(await painted(page, 2, 60))
+    assert 0.5 < share_of(pictures[0], FLOOR) < 0.95
+    assert share_of(pictures[0], WHITE) > 0
+    assert pixels_that_differ(*pictures) < 20
+
+
+async def test_a_lost_webgl_context_gives_way_to_a_2d_canvas(blank):
+    page = await blank(PHONE, gpu=True)
+    await set_up(page, arena_of(8), 0)
+    before = await painted(page, 1, 500)
+    await page.evaluate("""() => new Promise((lost) => {
+      easel.gl().canvas.addEventListener("webglcontextlost", () => lost());
+      easel.gl().getExtension("WEBGL_lose_context").loseContext();
+    })""")
+    assert pixels_that_differ(before, await painted(page)) < 20
+    assert not await on_webgl(page)
+
+
+@pytest.mark.parametrize(
+    ("size", "players", "seat"), [(PHONE, MAX_SEATS, 0), (TV, 8, None), (TV_4K, MAX_SEATS, None)]
+)
+async def test_every_sprite_of_a_match_fits_the_texture_and_is_ready_after_the_countdown(
+    blank, size, players, seat
+):
+    page = await blank(size, gpu=True)
+    await set_up(page, arena_of(players), seat, name="W" * 18)
+    await page.evaluate("""() => {
+      const gl = easel.gl(), upload = gl.texSubImage2D.bind(gl);
+      window.uploads = 0;
+      gl.texSubImage2D = (...args) => (uploads++, upload(...args));
+      gl.drawArraysInstanced = () => {};
+    }""")
+    await painted(page, COUNTDOWN_MS * 60 // 1000, 0.1)
+    assert await page.evaluate("uploads") > 150
+    await page.evaluate("uploads = 0, easel.burst()")
+    await painted(page, 30, 17)
+    # The tail of a boost, and the walls' colours.
+    assert await page.evaluate("uploads") < 10
+
+
+async def test_a_texture_that_fills_up_is_started_afresh(blank):
+    page = await blank(LAPTOP, gpu=True)
+    await set_up(page, arena_of(8))
+    before = await painted(page, 1, 500)
+    await page.evaluate("""async () => {
+      const { prototype } = (await import("/static/collector/gpu.js")).GpuSurface, { show } = prototype;
+      prototype.show = function () {
+        prototype.show = show;
+        const picture = new OffscreenCanvas(200, 200);
+        picture.getContext("2d").fillRect(0, 0, 200, 200);
+        while (!this.full) this.keep(picture);
+        this.show();
+      };
+      easel.burst();
+    }""")
+    await painted(page)
+    fresh = await blank(LAPTOP, gpu=True)
+    await set_up(fresh, arena_of(8))
+    await painted(fresh, 1, 500)
+    await fresh.evaluate("easel.burst()")
+    after = await painted(page, 1, 200)
+    assert pixels_that_differ(after, await painted(fresh, 1, 200)) == 0 < pixels_that_differ(after, before)
+
+
+async def test_of_three_runners_in_one_place_one_is_named_above_and_one_below(blank):
+    lettering = []
+    for seats in ([0], [0, 2], [0, 2, 3]):
+        arena = arena_of(4)
+        still = msgspec.structs.replace(arena.runners[0], dx=0, dy=0)
+        arena.runners = {seat: msgspec.structs.replace(still, slot=seat) for seat in seats}
+        page = await blank(PHONE, gpu=False)
+        await set_up(page, arena, 0)
+        picture = await painted(page, 1, 500)
+        halves = (picture.crop((0, top, 720, top + 640)) for top in (0, 640))
+        lettering.append([share_of(half, WHITE) for half in halves])
+    alone, pair, three = lettering
+    assert pair[0] == alone[0]
+    assert pair[1] > alone[1]
+    assert three == pair
+
+
+async def test_a_match_plays_on_webgl_through_a_turn_of_the_phone(uvicorn_server, party, devices):
+    room = await party(uvicorn_server, "collector")
+    host = await room.player("Rival", host_token=room.host_token)
+    page = await devices.player(uvicorn_server, room.code, "Ada")
+    await page.evaluate(f"() => {CLAIM_A_GPU}")
+    await host.ok("start_match")
+    await expect(page.locator("#countdown")).to_be_visible()
+    await page.set_viewport_size({"width": 640, "height": 360})
+    await page.wait_for_function("() => arena.getContext('webgl2').drawingBufferWidth === 1280")
+    await photograph(page, "arena-webgl")
+    picture = Image.open(io.BytesIO(await page.screenshot())).convert("RGB")
+    # The wall is at 1024, beyond the width that the canvas had.
+    assert share_of(picture.crop((720, 0, 1000, 720)), FLOOR) > 0.5
+    assert share_of(picture.crop((1050, 0, 1280, 720)), FLOOR) == 0
