@@ -42,7 +42,11 @@ class DirectProtocol(WebSocketsSansIOProtocol):
     async def run_asgi(self) -> None:
         offer: Any = {"transport": self.transport, "listen": self.listen, "close": self.close}
         self.scope["extensions"][DIRECT] = offer
-        await super().run_asgi()
+        try:
+            await super().run_asgi()
+        finally:
+            # It leads back here, and a cycle would keep the socket's memory until the next full collection.
+            del self.scope["extensions"][DIRECT]
 
     def close(self, code: int) -> None:
         """Unlike ASGI's, this does not wait for a client that has stopped reading."""

@@ -1,6 +1,7 @@
 """Drives the bots of one match. They see views and send actions, like anyone else."""
 
 import contextlib
+import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 class Bots:
     def __init__(self, room: "Room", runner: "Runner") -> None:
         self._room = room
-        self._runner = runner
+        # Weak, so that a match is freed as soon as the next replaces it.
+        self._runner: Runner = weakref.proxy(runner)
         self._moves: dict[int, BotMoves] = {}
         self._timers: dict[int, Timer] = {}
         self._asleep: set[int] = set()

@@ -34,7 +34,7 @@ def play(rules: Rules[Any], match: Match[Any], event: Event[Any], at_ms: int) ->
 class Runner:
     __slots__ = (
         *("match", "rules", "real_time", "running", "began_ms", "_due_ms"),
-        *("room", "_timer", "_snapshot_ms", "bots"),
+        *("room", "_timer", "_snapshot_ms", "bots", "__weakref__"),
     )
 
     def __init__(self, room: "Room", match: Match[Any]) -> None:

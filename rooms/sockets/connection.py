@@ -283,7 +283,8 @@ class Connection:
 
     def _wait_on_doorstep(self) -> None:
         closing = partial(self.outbox.close, CLOSE_SILENT)
-        self._doorstep = self._clock.call_at(self._clock.now_ms() + DOORSTEP_MS, closing)
+        # Even a cancelled timer lasts until it is due, so the sockets of one second share one.
+        self._doorstep = self._clock.call_at(round(self._clock.now_ms() + DOORSTEP_MS, -3), closing)
 
     def _carried_out(self, room: Room, request: Request, answer: commands.Answer = None) -> None:
         # Asking again for an answer is harmless, and a repeat could not be given one from memory.

@@ -79,8 +79,9 @@ class Outbox:
             asyncio.get_running_loop().call_soon(self.on_close)
 
     def discard(self) -> None:
-        """The socket has gone."""
+        """The socket has gone. With no way back to its connection, both are freed at once."""
         self.closed = True
+        self.on_close = lambda: None
 
     def _write(self, packet: Packet) -> None:
         raise NotImplementedError

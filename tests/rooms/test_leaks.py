@@ -6,6 +6,7 @@ import gc
 import pytest
 
 from config.protocol import DirectProtocol
+from rooms.runner import Runner
 from rooms.sockets.connection import Connection
 from tests.support.waiting import eventually
 
@@ -30,3 +31,27 @@ async def test_200_connections_that_are_reset_leave_no_task_and_no_object(stage,
         client.reset()
     await eventually(lambda: len(asyncio.all_tasks()) <= tasks)
     await eventually(lambda: footprint()[1] <= held)
+
+
+@pytest.mark.parametrize("game", ["collector", "trainheist"])
+async def test_closed_sockets_and_past_matches_are_freed_without_a_collection(stage, party, game):
+    def held():
+        return sum(type(thing) in (Connection, DirectProtocol, Runner) for thing in gc.get_objects())
+
+    room = await party(stage, game)
+    host = await room.host()
+    gc.collect()
+    gc.disable()
+    try:
+        before = held()
+        players = await room.players("Ada", "Bo")
+        await host.ok("add_bot")
+        await host.ok("start_match")
+        await host.phase("playing")
+        assert held() == before + 5
+        await host.ok("end_match", match=1)
+        players[0].reset()
+        await players[1].close()
+        await eventually(lambda: held() <= before)
+    finally:
+        gc.enable()
