@@ -7,12 +7,15 @@ chip's own work, filling pixels, is left out. In `no_gpu` scenes the main thread
 import asyncio
 import itertools
 import json
+import math
 import re
 import statistics
 import sys
+import time
 from argparse import ArgumentParser, Namespace
+from typing import Any, NamedTuple
 
-from playwright.async_api import Browser, CDPSession, Page
+from playwright.async_api import CDPSession, Error, Page
 
 from bench.browser import CLAIM_A_GPU, ENVIRONMENT, PHONE, SITE_NAME, TV, launch
 from bench.buzz_studio import sees
@@ -39,15 +42,32 @@ ONE_PIXEL = """{
         return context;
     };
 }"""
-# The game, its players, and the device.
+NOTE_FRAMES = """{
+    const request = requestAnimationFrame;
+    window.frameTimes = [];
+    window.requestAnimationFrame = (draw) => (frameTimes.push(performance.now()), request(draw));
+}"""
+ON_WEBGL = "document.querySelector('#arena').getContext('webgl2')?.isContextLost() === false"
+TOUCHES_A_SECOND = 60
+# The stick has 32 headings.
+CIRCLES_A_SECOND = 20 / 32
+
+
+class Scene(NamedTuple):
+    game: str
+    players: int
+    size: dict[str, Any]
+    steered: bool = False
+
+
 SCENES = {
-    "bare_canvas_phone": ("", 0, PHONE),
-    "bare_canvas_tv": ("", 0, TV),
-    "collector_8_phone": ("collector", 8, PHONE),
-    "collector_32_phone": ("collector", 32, PHONE),
-    "collector_32_tv": ("collector", 32, TV),
-    "train_phone": ("trainheist", 8, PHONE),
-    "train_tv": ("trainheist", 8, TV),
+    "bare_canvas_phone": Scene("", 0, PHONE, steered=True),
+    "bare_canvas_tv": Scene("", 0, TV),
+    "collector_8_phone": Scene("collector", 8, PHONE, steered=True),
+    "collector_32_phone": Scene("collector", 32, PHONE, steered=True),
+    "collector_32_tv": Scene("collector", 32, TV),
+    "train_phone": Scene("trainheist", 8, PHONE),
+    "train_tv": Scene("trainheist", 8, TV),
 }
 # The least that any game on a canvas costs: the screen is wiped and one square is drawn.
 BARE_CANVAS = """() => {
@@ -56,6 +76,8 @@ BARE_CANVAS = """() => {
     const canvas = document.querySelector("canvas");
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
+    canvas.style.touchAction = "none";
+    canvas.onpointermove = () => {};
     const context = canvas.getContext("2d");
     const draw = now => {
         context.clearRect(0, 0, canvas.width, canvas.height);
@@ -67,7 +89,7 @@ BARE_CANVAS = """() => {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--seconds", type=float, default=2, help="of each run")
+    parser.add_argument("--seconds", type=float, default=3, help="of each run")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", default="", help="the scenes whose names match this pattern")
 
@@ -77,28 +99,35 @@ async def run(args: Namespace) -> Figures:
         args.seconds, args.runs, args.only = 0.5, 1, "^gpu_collector_32_phone"
     figures: Figures = {}
     with fresh_server(env=ENVIRONMENT) as server:
-        for path, (scene, (game, players, size)) in itertools.product(("gpu", "no_gpu"), SCENES.items()):
-            if not re.search(args.only, name := f"{path}_{scene}"):
-                continue
-            async with launch(*(IDLE_GPU if path == "gpu" else ())) as browser:
-                page = await browser.new_page(**size)
-                if path == "gpu":
-                    await page.add_init_script(CLAIM_A_GPU + ONE_PIXEL)
-                if game:
-                    runs = await _watch(browser, page, server, game, players, size is PHONE, args)
-                else:
-                    await page.evaluate(BARE_CANVAS)
-                    runs = await _measure_runs(browser, page, args)
-            print(name, [round(one["frame_ms"], 1) for one in runs], file=sys.stderr)
-            figures[name] = medians(runs, 1)
+        for path, (title, scene) in itertools.product(("gpu", "no_gpu"), SCENES.items()):
+            if re.search(args.only, name := f"{path}_{title}"):
+                runs = await _stage(server, scene, args, gpu=path == "gpu")
+                print(name, [round(one["frame_ms"], 1) for one in runs], file=sys.stderr)
+                figures[name] = medians(runs, 1)
     return figures
 
 
-async def _watch(
-    browser: Browser, page: Page, server: Server, game: str, players: int, phone: bool, args: Namespace
-) -> list[Figures]:
+async def _stage(server: Server, scene: Scene, args: Namespace, *, gpu: bool) -> list[Figures]:
+    async with launch(*(IDLE_GPU if gpu else ())) as browser:
+        page, errors = await browser.new_page(**scene.size), list[Error]()
+        page.on("pageerror", lambda error: errors.append(error))
+        await page.add_init_script(NOTE_FRAMES + (CLAIM_A_GPU + ONE_PIXEL if gpu else ""))
+        if scene.game:
+            runs = await _watch(page, server, scene, args)
+        else:
+            await page.goto("about:blank")
+            await page.evaluate(BARE_CANVAS)
+            runs = await _measure_runs(page, scene, args)
+        if errors:
+            raise errors[0]
+        if scene.game == "collector" and await page.evaluate(ON_WEBGL) != gpu:
+            raise RuntimeError("The arena was not drawn in the way that this scene is meant to measure.")
+        return runs
+
+
+async def _watch(page: Page, server: Server, scene: Scene, args: Namespace) -> list[Figures]:
     """The others are bots. On the train all are, so that nothing waits for a plan."""
-    plays = game == "collector" and phone
+    game, players, _, plays = scene
     settings = {"seats": players, "orbs_a_player": 200} if game == "collector" else {"step_seconds": 2}
     code, host_token = await asyncio.to_thread(server.new_room, game, **settings)
     host = await (await Client.open(server, game, code)).join(role="host", host_token=host_token)
@@ -116,50 +145,68 @@ async def _watch(
         await page.locator("#countdown").wait_for(state="hidden")
     else:
         await sees(host, "executing")
-    runs = await _measure_runs(browser, page, args)
+    runs = await _measure_runs(page, scene, args)
     if host.room["phase"] != "playing":
         raise RuntimeError("The match ended before the last run did.")
     await host.close()
     return runs
 
 
-async def _measure_runs(browser: Browser, page: Page, args: Namespace) -> list[Figures]:
+async def _measure_runs(page: Page, scene: Scene, args: Namespace) -> list[Figures]:
     devtools = await page.context.new_cdp_session(page)
     await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-    runs = []
-    for key in itertools.islice(itertools.cycle("dsaw"), args.runs):
-        await page.keyboard.down(key)
-        runs.append(await _measure(browser, page, devtools, args.seconds))
-        await page.keyboard.up(key)
+    # A page makes no sound until it has been touched.
+    await page.keyboard.press("q")
+    async with asyncio.TaskGroup() as group:
+        thumb = group.create_task(_circle(devtools)) if scene.steered else None
+        runs = [await _measure(page, devtools, scene, args.seconds) for _ in range(args.runs)]
+        if thumb:
+            thumb.cancel()
     return runs
 
 
-async def _measure(browser: Browser, page: Page, devtools: CDPSession, seconds: float) -> Figures:
-    """Frames are counted in a trace, taken just after the timing because tracing slows the page.
+async def _circle(devtools: CDPSession) -> None:
+    """A thumb that moves in every frame, and turns the runner twenty times a second."""
+    async with asyncio.TaskGroup() as touches:
+        began = time.monotonic()
+        for number in itertools.count():
+            angle = number / TOUCHES_A_SECOND * CIRCLES_A_SECOND * math.tau
+            point = {"x": 180 + 60 * math.cos(angle), "y": 400 + 60 * math.sin(angle)}
+            event = {"type": "touchMove" if number else "touchStart", "touchPoints": [point]}
+            touches.create_task(devtools.send("Input.dispatchTouchEvent", event))
+            await asyncio.sleep(began + (number + 1) / TOUCHES_A_SECOND - time.monotonic())
 
-    Counting them with `requestAnimationFrame` would make the main thread work out animations that it
-    otherwise leaves to the compositor.
+
+async def _measure(page: Page, devtools: CDPSession, scene: Scene, seconds: float) -> Figures:
+    await page.evaluate("frameTimes.length = 0")
+    before = await devtools.send("Performance.getMetrics")
+    await asyncio.sleep(seconds)
+    after = await devtools.send("Performance.getMetrics")
+    spent = {
+        was["name"]: now["value"] - was["value"]
+        for was, now in zip(before["metrics"], after["metrics"], strict=True)
+    }
+    drawn_ms = await (
+        _composited(page, seconds) if scene.game == "trainheist" else page.evaluate("frameTimes")
+    )
+    gaps_ms = [later - earlier for earlier, later in itertools.pairwise(drawn_ms)]
+    gap_ms = statistics.mean(gaps_ms)
+    return {
+        **{name: spent[key] / spent["Timestamp"] * gap_ms for name, key in METRICS.items()},
+        "frames_a_second": 1000 / gap_ms,
+        "gap_ms_p95": percentile(gaps_ms, 95),
+    }
+
+
+async def _composited(page: Page, seconds: float) -> list[float]:
+    """When frames are drawn, for a page that leaves its animations to the compositor and asks for none.
+
+    Tracing slows a page, so this comes after the timing.
     """
-
-    async def spent() -> dict[str, float]:
-        before = await devtools.send("Performance.getMetrics")
-        await asyncio.sleep(seconds)
-        after = await devtools.send("Performance.getMetrics")
-        return {
-            was["name"]: now["value"] - was["value"]
-            for was, now in zip(before["metrics"], after["metrics"], strict=True)
-        }
-
-    timed = await spent()
+    browser = page.context.browser
+    assert browser
     await browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline.frame"])
     await asyncio.sleep(seconds)
     events = json.loads(await browser.stop_tracing())["traceEvents"]
-    drawn_ms = sorted(event["ts"] / 1000 for event in events if event["name"] == "DrawFrame")
-    gaps_ms = [later - earlier for earlier, later in itertools.pairwise(drawn_ms)]
-    frames_a_second = 1000 / statistics.mean(gaps_ms)
-    return {
-        **{name: timed[key] / timed["Timestamp"] * 1000 / frames_a_second for name, key in METRICS.items()},
-        "frames_a_second": frames_a_second,
-        "gap_ms_p95": percentile(gaps_ms, 95),
-    }
+    return sorted(event["ts"] / 1000 for event in events if event["name"] == "DrawFrame")
