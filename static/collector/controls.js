@@ -1,7 +1,9 @@
 /** Turns keys and a floating thumb stick into a direction. */
 
-import { find, isTyping } from "../rooms/dom.js";
+import { isTyping } from "../rooms/dom.js";
 import { STEPS } from "./movement.js";
+
+/** @typedef {{id: number, x: number, y: number, dx: number, dy: number}} Thumb The stick's base, and the way from it, in screen pixels. */
 
 // Physical keys, so that WASD is in the same place on every layout.
 /** @type {Record<string, [number, number]>} */
@@ -23,23 +25,17 @@ const HEADINGS = 32;
  * @param {HTMLElement} floor
  * @param {AbortSignal} signal
  * @param {() => void} onChange
- * @returns {() => {dx: number, dy: number}} the direction wanted now
+ * @returns {{direction: () => {dx: number, dy: number}, thumb: () => Thumb | null}} as they are now
  */
 export function mountControls(floor, signal, onChange) {
-  const stick = find("#stick");
   /** @type {Set<string>} */
   const held = new Set();
-  /** @type {{id: number, x: number, y: number, dx: number, dy: number} | null} */
+  /** @type {Thumb | null} */
   let thumb = null;
   let direction = aim();
 
   function changed() {
     direction = aim();
-    stick.hidden = !thumb;
-    if (thumb) {
-      stick.style.translate = `${thumb.x}px ${thumb.y}px`;
-      find("span", stick).style.translate = `${thumb.dx}px ${thumb.dy}px`;
-    }
     onChange();
   }
 
@@ -97,5 +93,5 @@ export function mountControls(floor, signal, onChange) {
     return { dx: along(0), dy: along(1) };
   }
 
-  return () => direction;
+  return { direction: () => direction, thumb: () => thumb };
 }

@@ -54,6 +54,8 @@ export class FlatSurface {
 
   show() {}
 
+  close() {}
+
   #straighten() {
     if (this.#turned) this.#context.resetTransform();
     this.#turned = false;

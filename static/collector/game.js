@@ -29,7 +29,7 @@ export default function mount(room) {
   /** @type {{began: number, world: World, pilot: Pilot} | null} */
   let match = null;
   let drawing = 0;
-  const direction = mountControls(
+  const { direction, thumb } = mountControls(
     find(".floor"),
     room.signal,
     () => drawing && match?.pilot.steer(direction()),
@@ -45,8 +45,8 @@ export default function mount(room) {
     pilot.collect(now);
     // Not before it is needed, since opening WebGL would hold up the lobby.
     painter ??= new Painter(find(".floor"));
-    painter.paint(world, (orb) => pilot.asked.get(orb) === Number.POSITIVE_INFINITY, now);
-    hud.showTime(world, room.now(now));
+    painter.paint(world, (orb) => pilot.asked.get(orb) === Number.POSITIVE_INFINITY, now, thumb());
+    hud.showTime(world, room.now(now), painter.ownHeight);
     hud.keepUp(world, now);
   }
 
@@ -55,6 +55,7 @@ export default function mount(room) {
     match = null;
   });
 
+  room.signal.addEventListener("abort", () => painter?.close());
   room.on("declined", (why) => match?.pilot.declined(why));
 
   return {

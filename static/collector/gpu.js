@@ -31,6 +31,7 @@ const QUADS_A_CALL = 1024;
 const SHEET_UNITS = 1800;
 // Names keep their size when the arena is small. Every WebGL 2 allows this much.
 const SMALLEST_SHEET = 2048;
+const GROWTH = 1.25;
 const COLUMN = 16;
 
 export class GpuSurface {
@@ -77,7 +78,9 @@ export class GpuSurface {
   /** @param {number} zoom */
   forget(zoom) {
     const gl = this.#gl;
-    const wanted = Math.max(SMALLEST_SHEET, Math.ceil(SHEET_UNITS * zoom));
+    // Large text can need more than is usual.
+    const outgrown = this.full ? this.#side * GROWTH : 0;
+    const wanted = Math.ceil(Math.max(SMALLEST_SHEET, SHEET_UNITS * zoom, outgrown));
     this.#side = Math.min(wanted, gl.getParameter(gl.MAX_TEXTURE_SIZE));
     // A smaller one would fill up again and again.
     this.lost ||= this.#side < wanted;
@@ -92,9 +95,10 @@ export class GpuSurface {
 
   /** @param {OffscreenCanvas} picture */
   keep(picture) {
-    const [gl, patch] = [this.#gl, this.#reserve(picture.width, picture.height)];
-    if (!this.full)
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, patch.left, patch.top, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+    const patch = this.#reserve(picture.width, picture.height);
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (picture.getContext("2d"));
+    // Safari 16 takes pixels, but not an OffscreenCanvas.
+    if (!this.full) this.#upload(patch, pen.getImageData(0, 0, picture.width, picture.height));
     return patch;
   }
 
@@ -121,6 +125,10 @@ export class GpuSurface {
     this.#used = 0;
   }
 
+  close() {
+    release(this.#gl);
+  }
+
   /**
    * @param {Patch} patch @param {number} x @param {number} y @param {number} alpha
    * @param {number} topX @param {number} topY @param {number} sideX @param {number} sideY two edges from that corner
@@ -145,12 +153,18 @@ export class GpuSurface {
 
   /** A patch of no size, in the middle of one texel. @param {string} colour */
   #mix(colour) {
-    const [gl, { left, top }] = [this.#gl, this.#reserve(1, 1)];
+    const { left, top } = this.#reserve(1, 1);
     const bytes = Uint8ClampedArray.from(colour.match(/\w\w/g) ?? [], (pair) => Number.parseInt(pair, 16));
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, left, top, gl.RGBA, gl.UNSIGNED_BYTE, new ImageData(bytes, 1));
+    this.#upload({ left, top }, new ImageData(bytes, 1));
     const patch = { left: left + 0.5, top: top + 0.5, width: 0, height: 0 };
     this.#colours.set(colour, patch);
     return patch;
+  }
+
+  /** @param {{left: number, top: number}} place @param {ImageData} pixels */
+  #upload({ left, top }, pixels) {
+    const gl = this.#gl;
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, left, top, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
   }
 
   /** The highest free place. @param {number} width @param {number} height @returns {Patch} */
@@ -168,6 +182,11 @@ export class GpuSurface {
     depths.fill(best.top + height + 1, best.column, best.column + span);
     return { left: best.column * COLUMN + 1, top: best.top + 1, width, height };
   }
+}
+
+/** Its memory goes now, and not at some later collection. @param {WebGL2RenderingContext} gl */
+export function release(gl) {
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
 }
 
 /** @param {WebGL2RenderingContext} gl */

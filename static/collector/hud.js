@@ -56,8 +56,9 @@ export class Hud {
   /**
    * @param {World} world
    * @param {number} now on the match clock
+   * @param {number} [ownHeight] how far down the screen your runner is, from 0 to 1
    */
-  showTime(world, now) {
+  showTime(world, now, ownHeight) {
     const { view } = world;
     const seconds = Math.max(0, Math.ceil((view.ends_ms - Math.max(now, view.starts_ms)) / 1000));
     if (seconds !== this.#shown.seconds) {
@@ -73,6 +74,9 @@ export class Hud {
     }
     const toGo = Math.ceil((view.starts_ms - Math.max(0, now)) / 1000);
     const count = toGo > 0 ? String(toGo) : now < view.starts_ms + GO_MS ? "Go!" : "";
+    // Runners start on a ring, so a spectator has its middle free.
+    const height = ownHeight === undefined ? 0.5 : ownHeight + (ownHeight < 0.49 ? 0.25 : -0.25);
+    if (count && now < view.starts_ms) this.#count.style.top = `${Math.round(height * 100)}%`;
     if (count !== this.#shown.count) {
       this.#shown.count = count;
       setText(this.#count, count);

@@ -21,7 +21,7 @@ export class Labels {
    * @param {Place[]} places the last has first claim
    * @param {number} now
    */
-  arrange(sprites, { scale, zoom }, world, places, now) {
+  arrange(sprites, { scale, zoom, corner, width }, world, places, now) {
     const gap = world.measures.runner_radius + 8 + sprites.nameSize / 2;
     const few = scale < CROWDED_SCALE ? world.ranked().slice(0, NAMED_IN_A_CROWD) : undefined;
     const step = (now - this.#at) / FADE_MS;
@@ -35,9 +35,10 @@ export class Labels {
       const { runner } = place;
       if (few && !few.includes(runner)) continue;
       const sprite = sprites.name(runner.name, runner.away);
-      // A spectator's view ends at the walls, which would cut a name in half.
-      const inset = world.me ? 0 : sprite.width / 2 / zoom;
-      const x = Math.min(Math.max(place.x, inset), world.view.width - inset);
+      // The view can end just past a wall, which would cut a name in half.
+      const least = (sprite.width / 2 - Math.max(0, corner.x)) / zoom;
+      const most = Math.max(world.view.width, (width - corner.x) / zoom) - sprite.width / 2 / zoom;
+      const x = Math.min(Math.max(place.x, least), most);
       const alphas = this.#alphas.get(runner.track) ?? [0, 0];
       this.#alphas.set(runner.track, alphas);
       let placed = false;

@@ -21,6 +21,8 @@ const TAIL_MS = 330;
 const AWAY_ALPHA = 0.35;
 
 export class Painter {
+  /** @type {number | undefined} how far down the screen your runner is, from 0 to 1 */
+  ownHeight;
   /** @type {Burst[]} */
   #bursts = [];
   /** @type {WeakMap<object, Point & {at: number}>} by track */
@@ -37,6 +39,10 @@ export class Painter {
     this.#camera = new Camera(floor);
   }
 
+  close() {
+    this.#surface.close();
+  }
+
   /** @param {Orb} orb @param {Runner} runner */
   burst(orb, runner) {
     if (this.#bursts.push({ orb, runner, at: performance.now() }) > MOST_BURSTS) this.#bursts.shift();
@@ -46,8 +52,9 @@ export class Painter {
    * @param {World} world
    * @param {(orb: number) => boolean} isClaimed
    * @param {number} now
+   * @param {import("./controls.js").Thumb | null} thumb
    */
-  paint(world, isClaimed, now) {
+  paint(world, isClaimed, now, thumb) {
     const camera = this.#camera;
     if (!camera.ready) return;
     const sprites = this.#begin(world, now);
@@ -67,7 +74,16 @@ export class Painter {
     for (const place of places) this.#runner(sprites, place, place.runner === world.me);
     for (const { sprite, x, y, alpha } of this.#labels.arrange(sprites, camera, world, places, now))
       this.#put(sprite, x, y, alpha);
+    if (thumb) this.#stick(sprites, thumb);
     this.#surface.show();
+  }
+
+  /** An element would cost the browser a restyle for every move. @param {Sprites} sprites @param {import("./controls.js").Thumb} thumb */
+  #stick(sprites, { x, y, dx, dy }) {
+    const { corner, scale, zoom } = this.#camera;
+    const base = { x: x / scale - corner.x / zoom, y: y / scale - corner.y / zoom };
+    this.#put(sprites.stick(), base.x, base.y);
+    this.#put(sprites.knob(), base.x + dx / scale, base.y + dy / scale);
   }
 
   /** @param {World} world @param {number} now */
@@ -77,7 +93,9 @@ export class Painter {
     const { lost } = this.#surface;
     if (lost) this.#surface = openFlat(this.#surface.canvas);
     const surface = this.#surface;
-    const resized = camera.aim(world.view, world.me?.track.drawn(now));
+    const own = world.me?.track.drawn(now);
+    const resized = camera.aim(world.view, own);
+    this.ownHeight = own && (camera.corner.y + own.y * camera.zoom) / camera.height;
     if (resized || lost) surface.resize(camera.width, camera.height);
     if (lost || surface.full || this.#sprites?.zoom !== camera.zoom)
       this.#sprites = new Sprites(surface, world, camera);

@@ -27,9 +27,12 @@ export class Pilot {
 
   /** @param {{dx: number, dy: number}} direction */
   steer(direction) {
-    const [room, track, now] = [this.#room, this.#world.me?.track, performance.now()];
+    const room = this.#room;
+    const track = this.#world.me?.track;
+    if (!(track instanceof OwnTrack)) return;
     const { dx, dy } = room.connected ? direction : { dx: 0, dy: 0 };
-    if (!(track instanceof OwnTrack) || (dx === this.#sent.dx && dy === this.#sent.dy)) return;
+    if (dx === this.#sent.dx && dy === this.#sent.dy) return;
+    const now = performance.now();
     // A stop never waits, since a tab that has lost focus may draw no further frame to send it from.
     if ((dx || dy) && now - this.#sent.at < INPUT_GAP_MS) return;
     this.#sent = { dx, dy, at: now };
@@ -42,12 +45,12 @@ export class Pilot {
     if (!world.me || !this.#room.connected || this.#room.now(now) < world.view.starts_ms) return;
     const { x, y, dx, dy } = world.me.track.exact(now);
     const fullReach = world.reachOf(world.me);
-    for (const [id, orb] of world.orbs) {
-      if (Math.abs(orb.x - x) > fullReach) continue;
+    world.orbs.forEach((orb, id) => {
+      if (Math.abs(orb.x - x) > fullReach || Math.abs(orb.y - y) > fullReach) return;
       const approaching = (orb.x - x) * dx + (orb.y - y) * dy > 0;
       const reach = fullReach - (approaching ? MARGIN : 0);
       if (Math.hypot(orb.x - x, orb.y - y) <= reach && now >= (this.asked.get(id) ?? 0)) this.#ask(id);
-    }
+    });
   }
 
   /** @param {import("../rooms/socket.js").Ack} why */

@@ -13,6 +13,8 @@ const ORB_COLOURS = ["#6cc4ff", "#ffd23f", "#6dff8f", "#ff6ee7"];
 const [BOOST, MAGNET] = [2, 3];
 const TURN = 2 * Math.PI;
 const LOOKS = 16;
+// Radii, in screen pixels.
+const [STICK_PX, KNOB_PX] = [51, 24];
 const NAME_EMS = 9;
 // A rem grows with the screen, so this can be read on a phone in the hand and on a TV across a room.
 const SMALLEST_NAME_REMS = 0.8;
@@ -31,6 +33,7 @@ export class Sprites {
   #pen = /** @type {Pen} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
   #measures;
   #surface;
+  #scale;
   #ahead;
 
   /**
@@ -43,6 +46,7 @@ export class Sprites {
     this.#surface = surface;
     this.#measures = world.measures;
     this.#ahead = this.#drawAll(world);
+    this.#scale = scale;
     this.zoom = zoom;
     const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
     this.nameSize = Math.max(21, (SMALLEST_NAME_REMS * rem) / scale);
@@ -57,13 +61,15 @@ export class Sprites {
   /** @param {import("./world.js").World} world */
   *#drawAll(world) {
     for (const kind of ORB_COLOURS.keys()) {
-      for (let size = 0.05; size < 1.09; size += size < 0.8 ? 0.1 : 0.02) yield this.orb(kind, size);
+      for (let percent = 10; percent <= 108; percent += percent < 90 ? 10 : 2)
+        yield this.orb(kind, percent / 100);
       for (let step = 0; step <= BURST_STEPS; step++) yield this.burst(kind, step / BURST_STEPS);
       yield this.points(kind);
     }
     for (let angle = 0; angle < TURN; angle += TURN / LOOKS)
       yield this.eyes(Math.cos(angle), Math.sin(angle));
     yield this.magnet();
+    yield this.tail("", true);
     for (const runner of world.runners.values()) {
       yield this.body(runner.colour, runner === world.me);
       yield this.tail(runner.colour, false);
@@ -150,6 +156,19 @@ export class Sprites {
     return this.#sprite("magnet", 0, 2 * reach + 4, 2 * reach + 4, (pen) =>
       ring(pen, reach, `${ORB_COLOURS[MAGNET]}aa`, 3),
     );
+  }
+
+  stick() {
+    const radius = STICK_PX / this.#scale;
+    return this.#sprite("stick", 0, 2.1 * radius, 2.1 * radius, (pen) => {
+      disc(pen, 0, 0, radius, "#ffffff14");
+      ring(pen, radius, "#fff6", 2 / this.#scale);
+    });
+  }
+
+  knob() {
+    const radius = KNOB_PX / this.#scale;
+    return this.#sprite("knob", 0, 2 * radius, 2 * radius, (pen) => disc(pen, 0, 0, radius, "#fffa"));
   }
 
   /**

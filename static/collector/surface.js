@@ -1,7 +1,7 @@
 /** Chooses how sprites reach the canvas. Places and sizes here are in canvas pixels. */
 
 import { FlatSurface } from "./flat.js";
-import { GpuSurface } from "./gpu.js";
+import { GpuSurface, release } from "./gpu.js";
 
 /** @typedef {{width: number, height: number}} Sprite */
 /**
@@ -16,6 +16,7 @@ import { GpuSurface } from "./gpu.js";
  * @property {(sprite: any, left: number, top: number, alpha: number) => void} put pixel for pixel
  * @property {(sprite: any, x: number, y: number, dx: number, dy: number) => void} stretch its length along a line
  * @property {() => void} show
+ * @property {() => void} close
  */
 
 // WebGL on these is several times slower than a 2D canvas. Chromium does not always count them as a caveat.
@@ -32,7 +33,7 @@ export function openSurface(canvas) {
   const names = gl?.getExtension("WEBGL_debug_renderer_info");
   if (gl && !SOFTWARE.test(gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)))
     return new GpuSurface(canvas, gl);
-  gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  if (gl) release(gl);
   return openFlat(canvas);
 }
 

@@ -25,6 +25,8 @@ import { tab } from "./storage.js";
 function show(id) {
   const arriving = findAll("main > section[hidden]").filter((section) => section.id === id);
   for (const section of findAll("main > section:not(#podium)")) section.hidden = section.id !== id;
+  // A caret left behind in a hidden field has the browser work out where it is in every frame.
+  if (arriving.length) getSelection()?.removeAllRanges();
   for (const section of arriving) findAll("h1[tabindex]", section)[0]?.focus({ preventScroll: true });
 }
 

@@ -41,7 +41,6 @@ async def score_with_thumb(page, way):
         distance = math.hypot(dx, dy)
         await touch("touchStart", {"x": 180, "y": 400})
         await touch("touchMove", {"x": 180 + 60 * dx / distance, "y": 400 + 60 * dy / distance})
-        await expect(page.locator("#stick")).to_be_visible()
         await page.wait_for_timeout(distance * 3)
         await touch("touchEnd")
 

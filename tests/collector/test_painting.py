@@ -11,12 +11,12 @@ from playwright.async_api import expect
 from bench.browser import CLAIM_A_GPU
 from collector.rules import RULES
 from collector.rules.actions import MAX_SEATS, Settings
-from collector.rules.arena import COUNTDOWN_MS, Kind
+from collector.rules.arena import COUNTDOWN_MS, Kind, Orb
 from rooms.contract import Entrant
 from tests.support.browser import LAPTOP, PHONE, TV, photograph
 
 TV_4K = TV | {"device_scale_factor": 2}
-FLOOR, WHITE = (0x0D, 0x11, 0x40), (255, 255, 255)
+FLOOR, WALL, WHITE = (0x0D, 0x11, 0x40), (0xFF, 0x8C, 0xBA), (255, 255, 255)
 
 # A painter on a floor of its own, with a clock that moves only when it paints.
 EASEL = """async ([view, seat, name]) => {
@@ -36,10 +36,11 @@ EASEL = """async ([view, seat, name]) => {
   await new Promise((sized) => new ResizeObserver(sized).observe(floor));
   const canvas = () => floor.querySelector("canvas");
   window.easel = {
+    thumb: null,
     gl: () => canvas().getContext("webgl2"),
     burst: () => world.orbs.forEach((orb, id) => id % 5 || painter.burst(orb, world.runners.get(0))),
     paint(frames, ms) {
-      while (frames--) painter.paint(world, () => false, (now += ms));
+      while (frames--) painter.paint(world, () => false, (now += ms), easel.thumb);
       return canvas().toDataURL();
     },
   };
@@ -98,11 +99,53 @@ async def test_webgl_and_a_2d_canvas_paint_the_same_picture(blank, size, players
         await set_up(page, arena_of(players), seat)
         assert await on_webgl(page) is gpu
         await painted(page, 4, 200)
-        await page.evaluate("easel.burst()")
+        await page.evaluate("easel.burst(), easel.thumb = { x: 100, y: 500, dx: 30, dy: -30 }")
         pictures.append(await painted(page, 2, 60))
     assert 0.5 < share_of(pictures[0], FLOOR) < 0.95
     assert share_of(pictures[0], WHITE) > 0
+    assert share_of(pictures[0], WALL) > 0.003
     assert pixels_that_differ(*pictures) < 20
+
+
+async def test_a_frame_can_have_more_sprites_than_one_call_takes(blank):
+    arena = arena_of(8)
+    arena.orbs = {n: Orb(60 + n % 50 * 30, 60 + n // 50 * 30, Kind.PLAIN) for n in range(1400)}
+    pictures = []
+    for gpu in (False, True):
+        await set_up(page := await blank(LAPTOP, gpu=gpu), arena)
+        pictures.append(await painted(page, 1, 500))
+    assert pixels_that_differ(*pictures) < 20
+
+
+async def test_the_stick_is_drawn_under_the_thumb(blank):
+    await set_up(page := await blank(PHONE, gpu=False), arena_of(MAX_SEATS), 5)
+    before = await painted(page, 1, 500)
+    await page.evaluate("easel.thumb = { x: 100, y: 500, dx: 44, dy: 0 }")
+    box = ImageChops.difference(before, await painted(page)).getbbox()
+    assert [edge / 2 for edge in box] == pytest.approx([100 - 52, 500 - 52, 144 + 24, 500 + 52], abs=1.5)
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+async def test_orbs_pulse_unless_motion_is_reduced(blank, motion):
+    arena = arena_of(2)
+    arena.runners.clear()
+    await (page := await blank(LAPTOP, gpu=False)).emulate_media(reduced_motion=motion)
+    await set_up(page, arena)
+    moved = pixels_that_differ(await painted(page, 1, 500), await painted(page, 1, 300))
+    assert (moved == 0) == (motion == "reduce")
+
+
+async def test_a_chip_whose_textures_are_too_small_gives_way_to_a_2d_canvas(blank):
+    page = await blank(TV_4K, gpu=True)
+    await page.evaluate("""() => {
+      const { prototype } = WebGL2RenderingContext, { getParameter } = prototype;
+      prototype.getParameter = function (name) {
+        return name === this.MAX_TEXTURE_SIZE ? 2048 : getParameter.call(this, name);
+      };
+    }""")
+    await set_up(page, arena_of(8))
+    assert share_of(await painted(page, 2, 500), FLOOR) > 0.5
+    assert not await on_webgl(page)
 
 
 async def test_a_lost_webgl_context_gives_way_to_a_2d_canvas(blank):
@@ -117,26 +160,34 @@ async def test_a_lost_webgl_context_gives_way_to_a_2d_canvas(blank):
     assert not await on_webgl(page)
 
 
+async def uploads_in(page, frames, ms):
+    """How many sprites go to the texture meanwhile. Nothing is really drawn, which would be slow."""
+    await page.evaluate("""() => {
+      const gl = easel.gl(), { texSubImage2D } = WebGL2RenderingContext.prototype;
+      window.uploads = 0;
+      gl.texSubImage2D = (...args) => (uploads++, texSubImage2D.apply(gl, args));
+      gl.drawArraysInstanced = () => {};
+    }""")
+    await painted(page, frames, ms)
+    return await page.evaluate("uploads")
+
+
 @pytest.mark.parametrize(
     ("size", "players", "seat"), [(PHONE, MAX_SEATS, 0), (TV, 8, None), (TV_4K, MAX_SEATS, None)]
 )
-async def test_every_sprite_of_a_match_fits_the_texture_and_is_ready_after_the_countdown(
-    blank, size, players, seat
-):
-    page = await blank(size, gpu=True)
-    await set_up(page, arena_of(players), seat, name="W" * 18)
-    await page.evaluate("""() => {
-      const gl = easel.gl(), upload = gl.texSubImage2D.bind(gl);
-      window.uploads = 0;
-      gl.texSubImage2D = (...args) => (uploads++, upload(...args));
-      gl.drawArraysInstanced = () => {};
-    }""")
-    await painted(page, COUNTDOWN_MS * 60 // 1000, 0.1)
-    assert await page.evaluate("uploads") > 150
-    await page.evaluate("uploads = 0, easel.burst()")
-    await painted(page, 30, 17)
-    # The tail of a boost, and the walls' colours.
-    assert await page.evaluate("uploads") < 10
+async def test_a_match_has_its_sprites_by_the_end_of_the_countdown(blank, size, players, seat):
+    await set_up(page := await blank(size, gpu=True), arena_of(players), seat, name="W" * 18)
+    assert await uploads_in(page, COUNTDOWN_MS * 60 // 1000, 0.1) > 150
+    await page.evaluate("easel.burst()")
+    assert await uploads_in(page, 30, 17) == 0
+
+
+async def test_the_texture_grows_to_hold_large_text(blank):
+    page = await blank(PHONE, gpu=True)
+    await page.evaluate("document.documentElement.style.fontSize = '40px'")
+    await set_up(page, arena_of(MAX_SEATS), 0, name="W" * 18)
+    assert await uploads_in(page, 500, 1) > 400
+    assert await uploads_in(page, 100, 1) == 0
 
 
 async def test_a_texture_that_fills_up_is_started_afresh(blank):
@@ -180,7 +231,18 @@ async def test_of_three_runners_in_one_place_one_is_named_above_and_one_below(bl
     assert three == pair
 
 
-async def test_a_match_plays_on_webgl_through_a_turn_of_the_phone(uvicorn_server, party, devices):
+async def test_a_name_at_a_wall_is_shown_whole(blank):
+    lettering = []
+    for x, y in ((800, 480), (22, 22), (1578, 938)):
+        arena = arena_of(1)
+        arena.orbs.clear()
+        arena.runners[0] = msgspec.structs.replace(arena.runners[0], x=x, y=y, dx=0, dy=0, magnet_ms=0)
+        await set_up(page := await blank(LAPTOP, gpu=False), arena, 0, name="Mighty Narwhal ")
+        lettering.append(share_of(await painted(page, 1, 500), WHITE))
+    assert lettering == pytest.approx([lettering[0]] * 3, rel=0.03)
+
+
+async def test_webgl_follows_a_turn_of_the_phone_and_is_let_go_with_the_game(uvicorn_server, party, devices):
     room = await party(uvicorn_server, "collector")
     host = await room.player("Rival", host_token=room.host_token)
     page = await devices.player(uvicorn_server, room.code, "Ada")
@@ -194,3 +256,8 @@ async def test_a_match_plays_on_webgl_through_a_turn_of_the_phone(uvicorn_server
     # The wall is at 1024, beyond the width that the canvas had.
     assert share_of(picture.crop((720, 0, 1000, 720)), FLOOR) > 0.5
     assert share_of(picture.crop((1050, 0, 1280, 720)), FLOOR) == 0
+
+    await page.evaluate("() => { window.gl = arena.getContext('webgl2'); }")
+    await host.ok("end_match", match=1)
+    await host.ok("choose_game", game="trainheist")
+    await page.wait_for_function("() => gl.isContextLost()")
