@@ -1,4 +1,4 @@
-"""What a frame costs the browser's main thread, in script, layout and paint, slowed four times.
+"""What a frame costs the browser's main thread, slowed four times: in script and drawing, and in all.
 
 `gpu` scenes take the path of a device with a graphics chip. The page does all that it would there, and the
 chip's own work, filling pixels, is left out. In `no_gpu` scenes the main thread fills a canvas's pixels too.
@@ -25,7 +25,11 @@ from bench.server import Server
 from rooms.sockets.limits import REQUESTS_A_SECOND
 
 SLOWDOWN = 4
-METRICS = {"frame_ms": "TaskDuration", "script_ms": "ScriptDuration"}
+TIMELINE = [
+    "devtools.timeline",
+    "disabled-by-default-devtools.timeline",
+    "disabled-by-default-devtools.timeline.frame",
+]
 IDLE_GPU = (
     "--enable-gpu",
     "--ignore-gpu-blocklist",
@@ -89,7 +93,7 @@ BARE_CANVAS = """() => {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--seconds", type=float, default=3, help="of each run")
+    parser.add_argument("--seconds", type=float, default=2, help="of each run")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", default="", help="the scenes whose names match this pattern")
 
@@ -102,7 +106,7 @@ async def run(args: Namespace) -> Figures:
         for path, (title, scene) in itertools.product(("gpu", "no_gpu"), SCENES.items()):
             if re.search(args.only, name := f"{path}_{title}"):
                 runs = await _stage(server, scene, args, gpu=path == "gpu")
-                print(name, [round(one["frame_ms"], 1) for one in runs], file=sys.stderr)
+                print(name, [round(one["script_and_drawing_ms"], 1) for one in runs], file=sys.stderr)
                 figures[name] = medians(runs, 1)
     return figures
 
@@ -179,34 +183,48 @@ async def _circle(devtools: CDPSession) -> None:
 
 
 async def _measure(page: Page, devtools: CDPSession, scene: Scene, seconds: float) -> Figures:
+    """The whole thread is timed first, because tracing slows it."""
     await page.evaluate("frameTimes.length = 0")
     before = await devtools.send("Performance.getMetrics")
     await asyncio.sleep(seconds)
     after = await devtools.send("Performance.getMetrics")
+    drawn_ms = await page.evaluate("frameTimes")
     spent = {
         was["name"]: now["value"] - was["value"]
         for was, now in zip(before["metrics"], after["metrics"], strict=True)
     }
-    drawn_ms = await (
-        _composited(page, seconds) if scene.game == "trainheist" else page.evaluate("frameTimes")
-    )
-    gaps_ms = [later - earlier for earlier, later in itertools.pairwise(drawn_ms)]
+    events = await _trace(page, seconds)
+    # The train leaves its animations to the compositor, and asks for no frames itself.
+    composited = scene.game == "trainheist"
+    mark = "DrawFrame" if composited else "FireAnimationFrame"
+    traced_ms = [event["ts"] / 1000 for event in events if event["name"] == mark]
+    gaps_ms = [
+        later - earlier for earlier, later in itertools.pairwise(traced_ms if composited else drawn_ms)
+    ]
     gap_ms = statistics.mean(gaps_ms)
     return {
-        **{name: spent[key] / spent["Timestamp"] * gap_ms for name, key in METRICS.items()},
+        "script_and_drawing_ms": _script_and_drawing_ms(events) / len(traced_ms),
+        "whole_thread_ms": spent["TaskDuration"] / spent["Timestamp"] * gap_ms,
         "frames_a_second": 1000 / gap_ms,
         "gap_ms_p95": percentile(gaps_ms, 95),
     }
 
 
-async def _composited(page: Page, seconds: float) -> list[float]:
-    """When frames are drawn, for a page that leaves its animations to the compositor and asks for none.
-
-    Tracing slows a page, so this comes after the timing.
-    """
+async def _trace(page: Page, seconds: float) -> list[dict[str, Any]]:
     browser = page.context.browser
     assert browser
-    await browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline.frame"])
+    await browser.start_tracing(page=page, categories=TIMELINE)
     await asyncio.sleep(seconds)
     events = json.loads(await browser.stop_tracing())["traceEvents"]
-    return sorted(event["ts"] / 1000 for event in events if event["name"] == "DrawFrame")
+    return sorted(events, key=lambda event: (event["ts"], -event.get("dur", 0)))
+
+
+def _script_and_drawing_ms(events: list[dict[str, Any]]) -> float:
+    """All that the timeline names in the main thread's tasks: script, events, garbage, layout and paint."""
+    mains = {(e["pid"], e["tid"]) for e in events if e.get("args", {}).get("name") == "CrRendererMain"}
+    total_us = end_us = 0.0
+    for event in events:
+        named = "tdur" in event and event["name"] != "RunTask" and (event["pid"], event["tid"]) in mains
+        if named and event["ts"] >= end_us:
+            total_us, end_us = total_us + event["tdur"], event["ts"] + event["dur"]
+    return total_us / 1000
