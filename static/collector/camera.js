@@ -42,7 +42,9 @@ export class Camera {
     const across = Math.ceil(width * density);
     const down = Math.ceil(height * density);
     const resized = zoom !== this.zoom || across !== this.width || down !== this.height;
-    if (resized) Object.assign(this, { scale, zoom, width: across, height: down });
+    if (resized) Object.assign(this, { zoom, width: across, height: down });
+    // Zooming the page can change this and leave the canvas as it was.
+    this.scale = scale;
     this.corner.x = Math.round(cornerAt(focus?.x ?? 0, arena.width, width / scale) * zoom);
     this.corner.y = Math.round(cornerAt(focus?.y ?? 0, arena.height, height / scale) * zoom);
     return resized;

@@ -17,7 +17,6 @@ const WALL = [
 
 /**
  * @param {import("./surface.js").Surface} surface
-
  * @param {import("./camera.js").Camera} camera
  * @param {{width: number, height: number}} arena
  */
