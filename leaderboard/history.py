@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import BigIntegerField, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from leaderboard import tallies
 from leaderboard.models import MEASURES, OVERALL, Match, Player, Result, Stat
@@ -29,7 +30,10 @@ def results_of(player: Player) -> QuerySet[Result]:
 
 def stats_of(player: Player) -> list[Stat]:
     """Overall first. Each has `ranks`, by what the board is ordered by, for the boards it is on."""
-    ranks = {f"rank_by_{by}": tallies.rank(measure) for by, measure in MEASURES.items()}
+    ranks = {
+        f"rank_by_{by}": RawSQL(tallies.rank(measure), [], BigIntegerField())
+        for by, measure in MEASURES.items()
+    }
     stats: list[Any] = list(player.stats.annotate(**ranks).order_by("game"))
     for stat in stats:
         stat.ranks = {

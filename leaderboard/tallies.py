@@ -7,7 +7,6 @@ higher buckets beside it at each width, which is a few hundred rows however many
 from collections import Counter
 
 from django.db.models import BigIntegerField, Count
-from django.db.models.expressions import RawSQL
 
 from leaderboard import storage
 from leaderboard.models import Stat, Tally
@@ -43,17 +42,17 @@ def recount(board: str, measure: str) -> None:
         apply(Counter({(board, measure, value): players for value, players in counts}))
 
 
-def rank(measure: str) -> RawSQL:
-    """An annotation for `Stat`. The ORM takes longer to build these subqueries than they take to run."""
+def rank(measure: str) -> str:
+    """SQL for a row of `Stat`. `measure` is one of `MEASURES`' fields, never a caller's text."""
     sums = []
     for shift in SHIFTS:
         own = f"(leaderboard_stat.{measure} >> {shift})"
         beside = "" if shift == WIDEST else f"AND bucket <= ({own} | {SIBLINGS})"
         sums.append(
             "(SELECT COALESCE(SUM(players), 0) FROM leaderboard_tally WHERE board = leaderboard_stat.board "
-            f"AND measure = %s AND shift = {shift} AND bucket > {own} {beside})"
+            f"AND measure = '{measure}' AND shift = {shift} AND bucket > {own} {beside})"
         )
-    return RawSQL(" + ".join(["1", *sums]), [measure] * len(sums), BigIntegerField())
+    return " + ".join(["1", *sums])
 
 
 def size(board: str, measure: str) -> int:
@@ -64,14 +63,15 @@ def size(board: str, measure: str) -> int:
 
 def locate(board: str, measure: str, offset: int) -> tuple[int, int] | None:
     """The value that many rows down a board, and how many rows are above its first holder."""
-    above, parent = 0, None
+    query = (
+        "SELECT bucket, players FROM leaderboard_tally WHERE board = %s AND measure = %s AND shift = %s "
+        "AND bucket BETWEEN %s AND %s ORDER BY bucket DESC"
+    )
+    above, first, last = 0, -BigIntegerField.MAX_BIGINT, BigIntegerField.MAX_BIGINT
     for shift in SHIFTS:
-        buckets = Tally.objects.filter(board=board, measure=measure, shift=shift).order_by("-bucket")
-        if parent is not None:
-            buckets = buckets.filter(bucket__range=(parent << 8, parent << 8 | SIBLINGS))
-        for bucket, players in buckets.values_list("bucket", "players"):
+        for bucket, players in sql.fetch(query, [board, measure, shift, first, last]):
             if above + players > offset:
-                parent = bucket
+                first, last = bucket << 8, bucket << 8 | SIBLINGS
                 break
             above += players
         else:

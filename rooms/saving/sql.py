@@ -21,7 +21,7 @@ def fetch(query: str, values: Sequence[Any]) -> list[Row]:
 
 def select(model: type[Model], columns: Sequence[str], where: str, among: Collection[object]) -> list[Row]:
     """The rows whose column `where` holds one of these values."""
-    query = f"SELECT {_listed(columns)} FROM {model._meta.db_table} WHERE {where} IN {_blanks(among)}"
+    query = f"SELECT {_listed(columns)} FROM {model._meta.db_table} WHERE {where} IN {blanks(among)}"
     return fetch(query, list(among)) if among else []
 
 
@@ -32,14 +32,14 @@ def insert(
     tail = on_conflict and f"ON CONFLICT {on_conflict}"
     for start in range(0, len(rows), ROWS_A_STATEMENT):
         batch = rows[start : start + ROWS_A_STATEMENT]
-        blanks = ", ".join([_blanks(columns)] * len(batch))
+        values = ", ".join([blanks(columns)] * len(batch))
         with connection.cursor() as cursor:
-            cursor.execute(f"{head} {blanks} {tail}", list(chain.from_iterable(batch)))
+            cursor.execute(f"{head} {values} {tail}", list(chain.from_iterable(batch)))
 
 
 def _listed(columns: Sequence[str]) -> str:
     return ", ".join(map(connection.ops.quote_name, columns))
 
 
-def _blanks(values: Collection[object]) -> str:
+def blanks(values: Collection[object]) -> str:
     return f"({', '.join(['%s'] * len(values))})"

@@ -100,7 +100,7 @@ def test_the_limit_is_clamped():
     [
         ("leaderboard?limit=100", 1),
         ("leaderboard?limit=100&game=collector&by=rating", 1),
-        ("leaderboard?offset=30&limit=100", 5),
+        ("leaderboard?offset=30&limit=100", 4),
         ("leaderboard?search=p&limit=100", 3),
         ("leaderboard?player={}", 1),
         ("players/{}/", 2),
