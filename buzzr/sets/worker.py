@@ -23,7 +23,7 @@ T = TypeVar("T")
 SECONDS = 120
 MEMORY_BYTES = 2 * 1024**3
 QUEUE_SECONDS = 30
-GIVE_WAY = "--give-way"
+NICER_BY = 10
 
 _slots = threading.BoundedSemaphore(2)
 
@@ -33,19 +33,12 @@ def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     if not _slots.acquire(timeout=QUEUE_SECONDS):
         raise Refused("BUSY", "The server is busy with other files. Try again in a minute.")
     try:
-        done = subprocess.run(
-            [sys.executable, "-m", __name__, *([GIVE_WAY] if pacing.games_are_busy else [])],
-            input=pickle.dumps((function, args, kwargs)),
-            stdout=subprocess.PIPE,
-            cwd=Path(__file__).parents[2],
-            timeout=SECONDS,
-            check=True,
-        )
+        answer = _ask(pickle.dumps((function, args, kwargs)))
     except subprocess.SubprocessError as error:
         raise Refused("UNREADABLE", "That file is damaged, or too big to work through.") from error
     finally:
         _slots.release()
-    refusal, result = pickle.loads(done.stdout)
+    refusal, result = pickle.loads(answer)
     if refusal:
         raise Refused(*refusal)
     return cast(T, result)
@@ -58,18 +51,35 @@ def run_if(is_large: bool, function: Callable[P, T], *args: P.args, **kwargs: P.
     return function(*args, **kwargs)
 
 
+def _ask(job: bytes) -> bytes:
+    command, root = [sys.executable, "-m", __name__], Path(__file__).parents[2]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=root) as process:
+        try:
+            _demote(process.pid)
+            answer, _ = process.communicate(job, SECONDS)
+        finally:
+            process.kill()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return answer
+
+
+def _demote(pid: int) -> None:
+    """From outside, since Python takes a tenth of a second to start, and would rival the games meanwhile."""
+    with contextlib.suppress(OSError):  # Some sandboxes forbid it.
+        if sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + NICER_BY)
+        if sys.platform == "linux" and pacing.games_are_busy:
+            # However nice a process is, a thread that wakes may otherwise wait milliseconds for its core.
+            os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
+
+
 def _serve() -> None:
     if sys.platform == "linux":
         import resource
 
         with contextlib.suppress(ValueError):  # The limit is already lower.
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-        if GIVE_WAY in sys.argv:
-            # However nice a process is, a thread that wakes may otherwise wait milliseconds for its core.
-            with contextlib.suppress(OSError):  # Some sandboxes forbid it.
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    if sys.platform != "win32":
-        os.nice(10)
     function, args, kwargs = pickle.load(sys.stdin.buffer)
     answer: tuple[tuple[str, str] | None, object]
     try:

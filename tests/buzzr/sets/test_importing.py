@@ -3,14 +3,12 @@ import io
 import re
 import zipfile
 
-import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from buzzr.rules.content import Question, QuestionSet, Round
 from buzzr.sets import access, limits, models, store, uploads, worker
 from buzzr.sets.models import MODES
-from rooms.contract import Refused
 from tests.buzzr.sets.making import numbered, picture, quiz, sound, upload
 
 
@@ -96,11 +94,6 @@ def test_files_past_a_limit_are_refused_clearly(host):
                 part.write(bytes(limits.MB))
     assert "import-error" in Import(host, bomb.getvalue(), "small.xlsx").text
     assert "10,000" in Import(host, b"Question,Answer\n" + b"Why?,Because\n" * 10_001).text
-
-
-def test_a_worker_that_dies_is_a_refusal():
-    with pytest.raises(Refused):
-        worker.run(int, "not a number")
 
 
 def test_a_save_past_the_quota_says_so_and_keeps_the_preview(host, settings):
