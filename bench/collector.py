@@ -7,7 +7,6 @@ The peers need Node 22 on PATH, and `npm ci` run in bench/peers.
 import asyncio
 import contextlib
 import itertools
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ import psutil
 from bench.client import clock_ms
 from bench.collector_load import Load, Tally
 from bench.collector_servers import DIALECTS, PEERS, check_peers, serving
-from bench.figures import Figures, medians, percentile
+from bench.figures import Figures, first_core_only, medians, percentile
 from collector.rules.arena import COUNTDOWN_MS, TICK_MS
 
 # Room size and turns a second.
@@ -92,24 +91,11 @@ async def _capacity(name: str, args: Namespace) -> Figures:
 @contextlib.contextmanager
 def _loaded(name: str, case: str, *, one_core: bool = False) -> Iterator[tuple[Load, psutil.Process]]:
     with contextlib.ExitStack() as stack:
-        with _first_core_only(stack) if one_core else contextlib.nullcontext():
+        with first_core_only(stack) if one_core else contextlib.nullcontext():
             server = stack.enter_context(serving(name, CROWD if one_core else {}))
         load = Load(server, *CASES[case])
         stack.callback(load.stop)
         yield load, server.process
-
-
-@contextlib.contextmanager
-def _first_core_only(afterwards: contextlib.ExitStack) -> Iterator[None]:
-    """What starts inside stays on one core, and this process then keeps off it. Only Linux allows that."""
-    if sys.platform != "linux":
-        yield
-        return
-    first, *others = cores = sorted(os.sched_getaffinity(0))
-    afterwards.callback(os.sched_setaffinity, 0, cores)
-    os.sched_setaffinity(0, [first])
-    yield
-    os.sched_setaffinity(0, others or cores)
 
 
 async def _measure(load: Load, process: psutil.Process, args: Namespace) -> Figures:

@@ -2,7 +2,9 @@
 
 import contextlib
 import math
+import os
 import statistics
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -30,3 +32,16 @@ def fresh_server(**options: Any) -> Iterator[Server]:
         Server(Path(folder), **options) as server,
     ):
         yield server
+
+
+@contextlib.contextmanager
+def first_core_only(afterwards: contextlib.ExitStack) -> Iterator[None]:
+    """What starts inside stays on one core, and this process then keeps off it. Only Linux allows that."""
+    if sys.platform != "linux":
+        yield
+        return
+    first, *others = cores = sorted(os.sched_getaffinity(0))
+    afterwards.callback(os.sched_setaffinity, 0, cores)
+    os.sched_setaffinity(0, [first])
+    yield
+    os.sched_setaffinity(0, others or cores)

@@ -1,14 +1,16 @@
 """How late Collector's ticks come while the same process imports, exports and serves the leaderboard."""
 
 import asyncio
+import contextlib
 import multiprocessing
+import sys
 import time
 from argparse import ArgumentParser, Namespace
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 from bench.collector_dialects import ShindigPlayer
 from bench.collector_load import Load
-from bench.figures import Figures, fresh_server, percentile
+from bench.figures import Figures, first_core_only, fresh_server, medians, percentile
 from bench.pages import seed_in
 from bench.server import Endpoint
 from bench.visitor import Author, Visitor
@@ -20,16 +22,29 @@ BOARDS_A_SECOND = 50
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rooms", type=int, default=100)
+    parser.add_argument("--one-core", action="store_true", help="for the server, with the load kept off it")
+    parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=30, help="of each stage")
     parser.add_argument("--rows", type=int, nargs="+", default=[1000, 10_000], help="in the imported file")
 
 
 async def run(args: Namespace) -> Figures:
     if args.quick:
-        args.rooms, args.seconds, args.rows = 2, 1, [20]
+        args.rooms, args.seconds, args.rows, args.runs = 2, 1, [20], 1
+    runs = []
+    for _ in range(args.runs):
+        runs.append(await _once(args))
+        print(runs[-1], file=sys.stderr)
+    return medians(runs)
+
+
+async def _once(args: Namespace) -> Figures:
     loop = asyncio.get_running_loop()
-    # The requests come from another process, whose threads cannot delay the players' clock readings.
-    with fresh_server() as server, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as elsewhere:
+    with contextlib.ExitStack() as stack:
+        with first_core_only(stack) if args.one_core else contextlib.nullcontext():
+            server = stack.enter_context(fresh_server())
+        # The requests come from another process, whose threads cannot delay the players' clock readings.
+        elsewhere = stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("spawn")))
         files = {rows: elsewhere.submit(_file, rows) for rows in args.rows}
         device, _, requests = seed_in(server, 1)
         exports = [requests["results_xlsx"][0]]
