@@ -10,11 +10,12 @@ from asgiref.sync import sync_to_async
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.core.signals import request_started
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotFound
 from django.middleware.security import SecurityMiddleware
 from servestatic.middleware import ServeStaticMiddleware
 
+from rooms.pacing import give_way
 from rooms.saving.database import DatabaseThread
 
 # How long the games wait for the interpreter lock when a request's thread has it. Python's default is 5 ms.
@@ -63,7 +64,8 @@ class Pages(ASGIHandler):
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         request_started.send(sender=type(self), scope=scope)
         request, refusal = self.create_request(scope, body)
-        response: Any = refusal if request is None else self.get_response(request)
+        with connection.execute_wrapper(_after_the_games):
+            response: Any = refusal if request is None else self.get_response(request)
         # Either gives a pooled connection back. A stream is closed later, perhaps on another thread.
         close_old_connections() if response.streaming else response.close()
         return cast(HttpResponseBase, response)
@@ -91,6 +93,13 @@ class Pages(ASGIHandler):
         finally:
             timer.cancel()
             over.cancel()
+
+
+def _after_the_games(execute: Callable[..., T], *args: object) -> T:
+    give_way()
+    result = execute(*args)
+    give_way()
+    return result
 
 
 class Files(ASGIHandler):

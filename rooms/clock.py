@@ -10,6 +10,8 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from rooms.pacing import between_ticks
+
 logger = logging.getLogger(__name__)
 
 # Real-time matches begin on a multiple of this, so that their ticks fall into a few groups. A group costs
@@ -75,6 +77,7 @@ class LoopClock:
             self._fire(self._alarms.pop(at_ms), at_ms)
 
     def _fire(self, calls: list[Call], due_ms: float) -> None:
+        between_ticks.clear()
         for call in calls:
             if (callback := call.callback) is not None:
                 try:
@@ -85,6 +88,7 @@ class LoopClock:
                         callback()
                 except Exception:
                     logger.exception("A timer failed")
+        between_ticks.set()
 
 
 _tasks: set[asyncio.Task[None]] = set()

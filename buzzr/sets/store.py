@@ -31,7 +31,7 @@ def questions_in(rows: QuerySet[Question]) -> Iterator[tuple[int, int, content.Q
     """Each question after its id and its round's. Making model instances would take five times as long."""
     as_text = (Cast("answers", TextField()), Cast("options", TextField()))
     others = ("explanation", "note", "image", "audio", "category", "value", "seconds")
-    for row in paced(rows.values_list("id", "round", "prompt", *as_text, *others)):
+    for row in paced(rows.values_list("id", "round", "prompt", *as_text, *others).iterator(batches.SIZE)):
         pk, round_id, prompt, answers, options, explanation, note, image, audio, *rest = row
         lists = _texts(answers), _texts(options)
         yield (
@@ -121,7 +121,7 @@ def with_media(quiz: content.QuestionSet, names: Mapping[str, str]) -> content.Q
         image, audio = names.get(question.image, ""), names.get(question.audio, "")
         return msgspec.structs.replace(question, image=image, audio=audio)
 
-    rounds = [msgspec.structs.replace(r, questions=list(map(renamed, r.questions))) for r in quiz.rounds]
+    rounds = [msgspec.structs.replace(r, questions=[*map(renamed, paced(r.questions))]) for r in quiz.rounds]
     return msgspec.structs.replace(quiz, rounds=rounds)
 
 

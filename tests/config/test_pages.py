@@ -11,6 +11,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import path
 
 from config.http import Pages
+from rooms.saving import sql
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.urls(__name__)]
@@ -39,7 +40,12 @@ def endless(request):
     return response
 
 
-urlpatterns = [path(view.__name__, view) for view in (plain, stuck, endless)]
+def query(request):
+    seen.append(sql.fetch("SELECT 1", []))
+    return HttpResponse("ok")
+
+
+urlpatterns = [path(view.__name__, view) for view in (plain, stuck, endless, query)]
 
 
 @pytest.fixture
@@ -80,3 +86,11 @@ async def test_a_stream_is_closed_when_its_reader_goes(ask):
     assert (await request.receive_output(timeout=20))["status"] == 200
     await request.send_input({"type": "http.disconnect"})
     await eventually(lambda: seen[0].closed)
+
+
+async def test_a_request_gives_way_to_the_games_at_each_query(ask, monkeypatch):
+    await answer(ask("query"))  # Connecting makes queries of its own.
+    seen.clear()
+    monkeypatch.setattr("config.http.give_way", lambda: seen.append("gave way"))
+    await answer(ask("query"))
+    assert seen == ["gave way", "gave way", [(1,)]]

@@ -1,9 +1,11 @@
+import asyncio
 import itertools
 from types import SimpleNamespace
 
 import pytest
 
 from rooms import pacing, sweep
+from rooms.clock import LoopClock
 from rooms.registry import Registry
 from tests.support.waiting import eventually
 
@@ -15,6 +17,18 @@ def test_long_work_rests_only_while_games_are_busy(monkeypatch, busy, rests):
     monkeypatch.setattr(pacing, "games_are_busy", busy)
     assert list(pacing.paced(range(10))) == list(range(10))
     assert len(slept) == rests
+
+
+@pytest.mark.parametrize("busy", [False, True])
+async def test_other_threads_wait_for_a_beat_to_end_only_while_games_are_busy(monkeypatch, busy):
+    waits = []
+    monkeypatch.setattr(pacing.between_ticks, "wait", waits.append)
+    monkeypatch.setattr(pacing, "games_are_busy", busy)
+    fired = asyncio.Event()
+    LoopClock(lambda _: pacing.give_way()).call_at(0, fired.set)
+    await fired.wait()
+    pacing.give_way()
+    assert waits == [pacing.LONGEST_WAIT_SECONDS] * busy
 
 
 async def test_games_are_busy_while_many_timers_fire(transactional_db, monkeypatch):
