@@ -97,7 +97,7 @@ export class Painter {
     const resized = camera.aim(world.view, own);
     this.ownHeight = own && (camera.corner.y + own.y * camera.zoom) / camera.height;
     if (resized || lost) surface.resize(camera.width, camera.height);
-    if (lost || surface.full || this.#sprites?.zoom !== camera.zoom)
+    if (lost || surface.full || this.#sprites?.zoom !== camera.zoom || this.#sprites.scale !== camera.scale)
       this.#sprites = new Sprites(surface, world, camera);
     this.#sprites.drawAhead();
     return this.#sprites;

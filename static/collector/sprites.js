@@ -33,7 +33,6 @@ export class Sprites {
   #pen = /** @type {Pen} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
   #measures;
   #surface;
-  #scale;
   #ahead;
 
   /**
@@ -46,7 +45,7 @@ export class Sprites {
     this.#surface = surface;
     this.#measures = world.measures;
     this.#ahead = this.#drawAll(world);
-    this.#scale = scale;
+    this.scale = scale;
     this.zoom = zoom;
     const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
     this.nameSize = Math.max(21, (SMALLEST_NAME_REMS * rem) / scale);
@@ -159,15 +158,15 @@ export class Sprites {
   }
 
   stick() {
-    const radius = STICK_PX / this.#scale;
+    const radius = STICK_PX / this.scale;
     return this.#sprite("stick", 0, 2.1 * radius, 2.1 * radius, (pen) => {
       disc(pen, 0, 0, radius, "#ffffff14");
-      ring(pen, radius, "#fff6", 2 / this.#scale);
+      ring(pen, radius, "#fff6", 2 / this.scale);
     });
   }
 
   knob() {
-    const radius = KNOB_PX / this.#scale;
+    const radius = KNOB_PX / this.scale;
     return this.#sprite("knob", 0, 2 * radius, 2 * radius, (pen) => disc(pen, 0, 0, radius, "#fffa"));
   }
 

@@ -125,6 +125,23 @@ async def test_the_stick_is_drawn_under_the_thumb(blank):
     assert [edge / 2 for edge in box] == pytest.approx([100 - 52, 500 - 52, 144 + 24, 500 + 52], abs=1.5)
 
 
+async def test_zooming_the_page_gives_the_picture_of_a_page_opened_at_that_zoom(blank):
+    # The canvas has the same pixels either way, but names and the stick are measured in the page's.
+    zoomed = {"viewport": {"width": 640, "height": 400}, "device_scale_factor": 2}
+    pictures = []
+    for size in (zoomed, {"viewport": {"width": 1280, "height": 800}}):
+        await set_up(page := await blank(size, gpu=False), arena_of(8))
+        await page.evaluate("easel.thumb = { x: 100, y: 200, dx: 0, dy: 0 }")
+        await painted(page, 1, 500)
+        await (await page.context.new_cdp_session(page)).send(
+            "Emulation.setDeviceMetricsOverride",
+            {**zoomed["viewport"], "deviceScaleFactor": 2, "mobile": False},
+        )
+        await page.evaluate("new Promise((sized) => new ResizeObserver(sized).observe(document.body))")
+        pictures.append(await painted(page))
+    assert pixels_that_differ(*pictures) == 0
+
+
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])
 async def test_orbs_pulse_unless_motion_is_reduced(blank, motion):
     arena = arena_of(2)
