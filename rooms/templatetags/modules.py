@@ -10,7 +10,7 @@ from django import template
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from rooms import games
@@ -19,6 +19,8 @@ register = template.Library()
 
 _IMPORT = re.compile(r"""^(?:import|export|\}) (?:[^;"]*from )?"(\.[^"]+\.js)";""", re.MULTILINE)
 _LAZY_IMPORT = re.compile(r"""\bimport\("(\.[^"]+\.js)"\)(?!\.[A-Z])""")
+# Chromium warns of a preload with no address, so the page gives the later ones both.
+_PRELOAD_NOW, _PRELOAD_SOON = '<link rel="modulepreload" href="{}">', '<link data-href="{}">'
 ROOM_SCRIPT = "rooms/page.js"
 
 
@@ -40,10 +42,10 @@ def _parts(entry: str, soon: tuple[str, ...], later: tuple[str, ...]) -> tuple[S
     # Preloading the whole graph spares a slow phone one round trip for each level of imports.
     first = _reachable((entry,), _IMPORT)
     links = (
-        ("href" if name in first else "data-href", static(name))
+        format_html(_PRELOAD_NOW if name in first else _PRELOAD_SOON, static(name))
         for name in _reachable((entry, *soon), _IMPORT)
     )
-    return mark_safe(imports), format_html_join("", '<link rel="modulepreload" {}="{}">', links)
+    return mark_safe(imports), mark_safe("".join(links))
 
 
 def _tags(

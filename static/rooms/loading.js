@@ -12,7 +12,8 @@ export async function fetchGame() {
   const sheets = links
     .filter(({ rel }) => rel === "stylesheet")
     .map((link) => new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
-  for (const link of links) link.href = link.dataset.href ?? "";
+  for (const link of links)
+    Object.assign(link, { href: link.dataset.href, rel: link.rel || "modulepreload" });
   const [module] = await Promise.all([import(find("main").dataset.script ?? ""), ...sheets]);
   return /** @type {(room: Room) => Game} */ (module.default);
 }
