@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, cast
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
@@ -31,7 +31,9 @@ def questions_in(rows: QuerySet[Question]) -> Iterator[tuple[int, int, content.Q
     """Each question after its id and its round's. Making model instances would take five times as long."""
     as_text = (Cast("answers", TextField()), Cast("options", TextField()))
     others = ("explanation", "note", "image", "audio", "category", "value", "seconds")
-    for row in paced(rows.values_list("id", "round", "prompt", *as_text, *others).iterator(batches.SIZE)):
+    cells = rows.values_list("id", "round", "prompt", *as_text, *others)
+    # Reading in pieces lets it rest between them. PostgreSQL would need a cursor, which a pooler can lose.
+    for row in paced(cells.iterator(batches.SIZE) if connection.vendor == "sqlite" else cells):
         pk, round_id, prompt, answers, options, explanation, note, image, audio, *rest = row
         lists = _texts(answers), _texts(options)
         yield (
