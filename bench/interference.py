@@ -18,6 +18,7 @@ from collector.rules.arena import COUNTDOWN_MS
 
 ROOM_SIZE = 8
 BOARDS_A_SECOND = 50
+KINDS = ("by=score", "by=wins", "by=rating", "search=player")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +36,10 @@ async def run(args: Namespace) -> Figures:
     for _ in range(args.runs):
         runs.append(await _once(args))
         print(runs[-1], file=sys.stderr)
-    return medians(runs)
+    worst = {
+        key: max(one[key] for one in runs) for key in runs[0] if key.endswith(("p100", "dropped_sockets"))
+    }
+    return medians(runs) | worst
 
 
 async def _once(args: Namespace) -> Figures:
@@ -90,7 +94,8 @@ def _chores(port: int, device: str, file: bytes, exports: list[str], seconds: fl
         for number in range(round(seconds * BOARDS_A_SECOND)):
             time.sleep(max(0, began + number / BOARDS_A_SECOND - time.monotonic()))
             # The server can repeat its answer for the top ten. The other half are all different.
-            query = f"limit={10 + number % 41}&offset={number // 41}" if number % 2 else "limit=10"
+            asked = f"limit={10 + number % 41}&offset={number // 41}&{KINDS[number // 2 % len(KINDS)]}"
+            query = asked if number % 2 else "limit=10"
             boards.append(pool.submit(visitor.send, f"/api/leaderboard?{query}"))
     importing.result()
     return {
