@@ -95,9 +95,12 @@ class Pages(ASGIHandler):
             over.cancel()
 
 
-def _after_the_games(execute: Callable[..., T], *args: object) -> T:
+def _after_the_games(execute: Callable[..., T], query: str, *args: object) -> T:
+    # A transaction may hold a lock that the games' checkpoints need.
+    if connection.in_atomic_block or query.startswith("BEGIN"):
+        return execute(query, *args)
     give_way()
-    result = execute(*args)
+    result = execute(query, *args)
     give_way()
     return result
 

@@ -7,6 +7,7 @@ import weakref
 
 import pytest
 from channels.testing import HttpCommunicator
+from django.db import transaction
 from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import path
 
@@ -42,6 +43,8 @@ def endless(request):
 
 def query(request):
     seen.append(sql.fetch("SELECT 1", []))
+    with transaction.atomic():
+        seen.append(sql.fetch("SELECT 2", []))
     return HttpResponse("ok")
 
 
@@ -88,9 +91,9 @@ async def test_a_stream_is_closed_when_its_reader_goes(ask):
     await eventually(lambda: seen[0].closed)
 
 
-async def test_a_request_gives_way_to_the_games_at_each_query(ask, monkeypatch):
+async def test_a_request_gives_way_to_the_games_at_each_query_outside_a_transaction(ask, monkeypatch):
     await answer(ask("query"))  # Connecting makes queries of its own.
     seen.clear()
     monkeypatch.setattr("config.http.give_way", lambda: seen.append("gave way"))
     await answer(ask("query"))
-    assert seen == ["gave way", "gave way", [(1,)]]
+    assert seen == ["gave way", "gave way", [(1,)], [(2,)]]
