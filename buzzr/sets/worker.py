@@ -66,11 +66,12 @@ def _ask(job: bytes) -> bytes:
 
 def _demote(pid: int) -> None:
     """From outside, since Python takes a tenth of a second to start, and would rival the games meanwhile."""
-    with contextlib.suppress(OSError):  # Some sandboxes forbid it.
-        if sys.platform != "win32":
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # Some sandboxes forbid it.
             os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + NICER_BY)
-        if sys.platform == "linux" and pacing.games_are_busy:
-            # However nice a process is, a thread that wakes may otherwise wait milliseconds for its core.
+    if sys.platform == "linux" and pacing.games_are_busy:
+        # However nice a process is, a thread that wakes may otherwise wait milliseconds for its core.
+        with contextlib.suppress(OSError):
             os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
 
 

@@ -15,8 +15,9 @@ def test_long_work_rests_only_while_games_are_busy(monkeypatch, busy, rests):
     slept, seconds = [], itertools.count(step=pacing.WORK_SECONDS * 0.4)
     monkeypatch.setattr(pacing, "time", SimpleNamespace(perf_counter=seconds.__next__, sleep=slept.append))
     monkeypatch.setattr(pacing, "games_are_busy", busy)
+    monkeypatch.setattr(pacing, "give_way", lambda: slept.append("until the beat ends"))
     assert list(pacing.paced(range(10))) == list(range(10))
-    assert len(slept) == rests
+    assert slept == [pacing.REST_SECONDS, "until the beat ends"] * rests
 
 
 @pytest.mark.parametrize("busy", [False, True])

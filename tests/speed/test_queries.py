@@ -24,6 +24,6 @@ def queries_at(scale):
 
 
 def test_the_number_of_queries_does_not_grow_with_the_data(db):
-    usual, larger = queries_at(1), queries_at(3)
+    usual, larger = queries_at(1), queries_at(10)
     assert {name: (usual[name], count) for name, count in larger.items() if count > usual[name]} == {}
     assert {name: count for name, count in usual.items() if count > MOST_QUERIES} == {}

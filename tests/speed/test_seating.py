@@ -43,6 +43,17 @@ async def test_a_guest_is_seated_before_the_game_loads_on_under_50_kb_of_script(
     assert 10_000 < sum(file["encodedBodySize"] for file in files if file["name"].endswith(".js")) < 50_000
 
 
+async def test_a_games_modules_are_fetched_without_waiting_for_the_one_that_imports_them(
+    devices, party, uvicorn_server
+):
+    room = await party(uvicorn_server, "collector")
+    page, released = await phone_without_the_game(devices, uvicorn_server, room.code)
+    await page.wait_for_function(
+        "() => performance.getEntriesByType('resource').some(({ name }) => name.includes('/painter.'))"
+    )
+    released.set()
+
+
 async def test_frames_that_come_before_the_game_has_loaded_are_not_lost(devices, party, uvicorn_server):
     room = await party(uvicorn_server, "collector", orbs_a_player=200)
     page, released = await phone_without_the_game(devices, uvicorn_server, room.code)

@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 
 import psutil
@@ -27,5 +28,12 @@ def test_a_worker_that_never_answers_is_ended_and_refused(monkeypatch):
 @pytest.mark.parametrize("busy", [False, True])
 def test_a_worker_is_nicer_than_the_server_and_takes_only_spare_time_while_games_are_busy(monkeypatch, busy):
     monkeypatch.setattr(pacing, "games_are_busy", busy)
-    assert worker.run(os.nice, 0) == min(19, os.nice(0) + worker.NICER_BY)
-    assert worker.run(os.sched_getscheduler, 0) == (os.SCHED_IDLE if busy else os.SCHED_OTHER)
+    at_the_start, communicate = [], subprocess.Popen.communicate
+
+    def watched(process, *args):
+        at_the_start.extend((psutil.Process(process.pid).nice(), os.sched_getscheduler(process.pid)))
+        return communicate(process, *args)
+
+    monkeypatch.setattr(subprocess.Popen, "communicate", watched)
+    assert worker.run(int, "7") == 7
+    assert at_the_start == [min(19, os.nice(0) + worker.NICER_BY), os.SCHED_IDLE if busy else os.SCHED_OTHER]
