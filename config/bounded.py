@@ -1,9 +1,11 @@
 """The HTTP layer under uvicorn: its own, which would wait for ever and keep headers of any length."""
 
 from asyncio import TimerHandle
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
+
+from config.one_write import OneWrite
 
 MAX_HEAD_BYTES = 32 * 1024
 # Requests sent on one connection without waiting for an answer.
@@ -91,6 +93,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._running = cycle
+        cycle.transport = cast(Any, OneWrite(self.transport))
         super()._start_asgi_task(cycle, app)
 
     def _is_answering(self) -> bool:

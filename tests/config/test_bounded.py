@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from unittest.mock import Mock
 
 import pytest
 import uvicorn
@@ -69,3 +70,36 @@ async def test_an_answer_that_is_not_read_is_let_go(site):
     site.go.set()
     await site.connect(GET)
     await eventually(lambda: site.asked and not site.connections)
+
+
+@pytest.mark.parametrize(
+    ("said", "statuses"),
+    [
+        (GET.replace(b"GET", b"HEAD") + GET.replace(b"1.1", b"1.0"), [b"200", b"200"]),
+        (GET.replace(b"GET", b"HEAD").replace(b"1.1", b"1.0"), [b"200"]),
+    ],
+)
+async def test_a_head_with_no_body_is_sent_in_its_turn(site, said, statuses):
+    site.go.set()
+    reader, _ = await site.connect(said)
+    assert [answer[:3] for answer in (await reader.read()).split(b"HTTP/1.1 ")[1:]] == statuses
+
+
+async def test_a_client_that_waits_to_continue_is_told_to(site):
+    site.go.set()
+    reader, writer = await site.connect(POST.replace(b"1000000", b"1\r\nExpect: 100-continue"))
+    assert (await reader.readuntil(b"\r\n\r\n")).startswith(b"HTTP/1.1 100")
+    writer.write(b"a")
+    assert (await reader.readline()).startswith(b"HTTP/1.1 200")
+
+
+async def test_a_head_and_its_body_are_one_write(site):
+    site.go.set()
+    reader, writer = await site.connect(b"")
+    await eventually(lambda: site.connections)
+    [connection] = site.connections
+    connection.transport = Mock(wraps=connection.transport)
+    writer.write(GET.replace(b"1.1", b"1.0"))
+    answer = await reader.read()
+    assert b"\0\0" in answer
+    connection.transport.write.assert_called_once_with(answer)
