@@ -5,6 +5,7 @@ A benchmark is a module here with `async def run(args) -> Figures`, and optional
 
 import argparse
 import asyncio
+import gc
 import json
 import pkgutil
 from importlib import import_module
@@ -12,7 +13,6 @@ from pathlib import Path
 
 import uvloop
 
-from config.garbage import collect_only_the_young
 from config.server import raise_open_file_limit
 
 
@@ -38,8 +38,9 @@ def main() -> None:
         benchmark.add_arguments(parser)
     args = parser.parse_args()
     raise_open_file_limit()
-    # One process plays every phone, and its pauses would be counted against the server.
-    collect_only_the_young()
+    # One process plays every phone, and even its young collections, of up to 80 ms, would be counted
+    # against the server.
+    gc.disable()
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         figures = runner.run(benchmark.run(args))
     print(

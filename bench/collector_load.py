@@ -163,6 +163,8 @@ class Player(WSListener):
         self._stopped = True
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        if frame.msg_type == WSMsgType.CLOSE:
+            return
         data, tally = frame.get_payload_as_bytes(), self.load.tally
         tally.frames += 1
         tally.payload_bytes += len(data)

@@ -1,6 +1,7 @@
 """The server's memory while rooms of every game open, play and close."""
 
 import asyncio
+import gc
 import itertools
 import statistics
 import time
@@ -28,6 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 async def run(args: Namespace) -> Figures:
+    # Nothing here is timed, and the phones of thousands of rooms must not pile up.
+    gc.enable()
     seconds, games = args.minutes * 60, list(SETTINGS)
     if args.quick:
         # A Collector match takes eight seconds.
