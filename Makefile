@@ -22,12 +22,12 @@ lint: .venv/dev-ready node_modules/.package-lock.json
 
 # Needs uv. Run it after changing the ranges in pyproject.toml.
 requirements:
-	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml --all-extras \
+	uv pip compile -q --universal --python-version 3.15 --no-annotate --no-header pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.15 --no-annotate --no-header pyproject.toml --all-extras \
 		-c requirements.txt -o requirements-dev.txt
 
 .venv/run-ready: requirements.txt
-	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Shindig needs Python 3.11 or later: install one and name it, as in make run PYTHON=python3.12.')"
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 15) or sys.exit('Shindig needs Python 3.15 or later: install one and name it, as in make run PYTHON=python3.15.')"
 	@echo "Installing into .venv, which takes a minute the first time."
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -r requirements.txt

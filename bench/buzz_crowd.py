@@ -23,7 +23,7 @@ async def all_press(server: Endpoint, phones: int, races: int) -> Figures:
         await asyncio.gather(*(sees(phone, "open") for phone in studio.phones))
         first_ms = clock_ms() + ARMING_MS
         times_ms = [first_ms, *(first_ms + random.uniform(0, PRESSES_WITHIN_MS) for _ in range(phones - 1))]
-        acks = await asyncio.gather(*map(Device.press_at, studio.phones, times_ms))
+        acks = await asyncio.gather(*map(Device.press_at, studio.phones, times_ms, strict=True))
         await sees(studio.screen, "judging")
         # From the first press, which is a little before the first arrival.
         shown_ms.append(studio.screen.phase_changed_ms - first_ms)

@@ -24,7 +24,7 @@ DROPPED = (OSError, WebSocketException, TimeoutError)
 class Ledger:
     doors: Sequence[Endpoint]
     random: Random
-    players: list["Player"] = field(default_factory=list)
+    players: list[Player] = field(default_factory=list)
     saved: Counter[str] = field(default_factory=Counter)
     unsaved: int = 0
     checks: int = 0

@@ -6,7 +6,7 @@ import itertools
 import json
 import time
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
@@ -14,7 +14,6 @@ from websockets.exceptions import ConnectionClosed
 from bench.server import Endpoint
 from rooms.identity.devices import COOKIE
 
-T = TypeVar("T")
 Message = dict[str, Any]
 WAIT_SECONDS = 30
 
@@ -98,7 +97,7 @@ class Client:
         """One of the game's actions, for the match that this client last heard of."""
         return await self.request(kind, **{"match": self.room["match"]["number"], **fields})
 
-    async def until(self, condition: Callable[[], T], seconds: float = WAIT_SECONDS) -> T:
+    async def until[T](self, condition: Callable[[], T], seconds: float = WAIT_SECONDS) -> T:
         """Check again after each message."""
         async with asyncio.timeout(seconds):
             while not (result := condition()):

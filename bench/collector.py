@@ -1,7 +1,7 @@
 """Collector on Shindig, Socket.IO and Colyseus in turn, under the same players who chase orbs.
 
 `cpu_ratio` and `bytes_ratio` are the better peer's figure over Shindig's. All parts take half an hour.
-The peers need Node 22 on PATH, and `npm ci` run in bench/peers.
+The peers need Node 26 on PATH, and `npm ci` run in bench/peers.
 """
 
 import asyncio

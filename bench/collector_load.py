@@ -48,9 +48,9 @@ class Load:
     room_size: int
     turns_a_second: float
     tally: Tally = field(default_factory=Tally)
-    rooms: list["Room"] = field(default_factory=list)
+    rooms: list[Room] = field(default_factory=list)
 
-    async def grow(self, dialect: type["Player"], players: int) -> None:
+    async def grow(self, dialect: type[Player], players: int) -> None:
         while len(self.rooms) < players // self.room_size:
             self.rooms.append(room := Room(self, len(self.rooms)))
             async with asyncio.timeout(WAIT_SECONDS):

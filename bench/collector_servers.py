@@ -38,9 +38,9 @@ RULES = MEASURES | {
 
 def check_peers() -> None:
     version = shutil.which("node") and subprocess.check_output(["node", "--version"], text=True)
-    if not version or int(version[1:].split(".")[0]) < 22 or not (FOLDER / "node_modules").is_dir():
+    if not version or int(version[1:].split(".")[0]) < 26 or not (FOLDER / "node_modules").is_dir():
         raise SystemExit(
-            "The peers need Node 22 or later on PATH, and `npm ci` run in bench/peers. "
+            "The peers need Node 26 or later on PATH, and `npm ci` run in bench/peers. "
             "To measure Shindig alone, add --no-peers."
         )
 

@@ -4,6 +4,9 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+# Loaded when somebody first exports, not on every start.
+lazy import xlsxwriter
+
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -15,9 +18,6 @@ class Sheet(NamedTuple):
 
 
 def workbook(sheets: Iterable[Sheet], cell_style: dict[str, object] | None = None) -> bytes:
-    # Loaded when somebody first exports, not on every start.
-    import xlsxwriter
-
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         bold, style = book.add_format({"bold": True, "bottom": 1}), cell_style and book.add_format(cell_style)

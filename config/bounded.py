@@ -42,7 +42,7 @@ class BoundedProtocol(HttpToolsProtocol):
             self._stop_waiting()
             super().handle_websocket_upgrade()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         self._held_bytes += len(data)
         super().data_received(data)
         if self._held_bytes > MAX_HEAD_BYTES:

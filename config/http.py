@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import sys
 from collections.abc import AsyncIterator, Callable
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 from asgiref.sync import sync_to_async
 from django.core.exceptions import RequestAborted
@@ -23,8 +23,6 @@ SWITCH_SECONDS = 0.0002
 # A request that takes longer is probably waiting for something, so the next one starts beside it.
 TURN_SECONDS = 0.025
 SPARE_THREADS = 4
-
-T = TypeVar("T")
 
 
 class Pages(ASGIHandler):
@@ -70,7 +68,7 @@ class Pages(ASGIHandler):
         close_old_connections() if response.streaming else response.close()
         return cast(HttpResponseBase, response)
 
-    async def _visit(self, work: Callable[..., T], *args: object) -> T:
+    async def _visit[T](self, work: Callable[..., T], *args: object) -> T:
         thread = self._spare.pop() if self._spare else DatabaseThread("request")
         is_spare = False
         try:
@@ -95,7 +93,7 @@ class Pages(ASGIHandler):
             over.cancel()
 
 
-def _after_the_games(execute: Callable[..., T], query: str, *args: object) -> T:
+def _after_the_games[T](execute: Callable[..., T], query: str, *args: object) -> T:
     # A transaction may hold a lock that the games' checkpoints need.
     if connection.in_atomic_block or query.startswith("BEGIN"):
         return execute(query, *args)

@@ -14,6 +14,9 @@ from rooms import registry
 from rooms.cluster import leases
 from rooms.cluster.metrics import Reading
 
+# Most servers are never asked, and need not load the library.
+lazy from config import prometheus
+
 
 async def healthz(request: HttpRequest) -> HttpResponse:
     """A lone process plays on without its database. One of several cannot, since it needs its lease."""
@@ -42,9 +45,6 @@ async def metrics(request: HttpRequest) -> HttpResponse:
                 with contextlib.suppress(msgspec.DecodeError):
                     readings[leases.address_of(process)] = msgspec.json.decode(reading, type=Reading)
     readings[leases.address_of(rooms.tenancy.process)] = rooms.reading()
-    # Most servers are never asked, and need not load the library.
-    from config import prometheus
-
     return prometheus.page(readings)
 
 

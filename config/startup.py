@@ -12,12 +12,13 @@ from django.core.files.storage import storages
 from django.core.management import CommandError, call_command
 from django.db import Error, connection
 from filelock import BaseFileLock, FileLock, Timeout
+lazy import redis
 
 from rooms.cluster import leases
 from rooms.saving.database import lock_number, trouble
 
-# The first with RETURNING. Django itself accepts older ones.
-OLDEST_SQLITE = (3, 35)
+# Django's oldest. Its own refusal does not say what to do.
+OLDEST_SQLITE = (3, 37)
 SHARE = "stop it first, or set REDIS_URL on both so that they share the rooms."
 
 
@@ -36,8 +37,6 @@ def hold_data_folder() -> BaseFileLock | None:
 
 def check_redis() -> None:
     if settings.REDIS_URL:
-        import redis
-
         try:
             with redis.from_url(settings.REDIS_URL, socket_timeout=3, socket_connect_timeout=3) as client:
                 client.ping()
@@ -58,7 +57,7 @@ def migrate() -> None:
     if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise CommandError(
             f"This Python has SQLite {sqlite3.sqlite_version}, which is too old to save rooms: "
-            "use one with 3.35 or later, or set DATABASE_URL to a PostgreSQL database."
+            "use one with 3.37 or later, or set DATABASE_URL to a PostgreSQL database."
         )
     try:
         # Outside the pool, which would say only that it had no connection to give.

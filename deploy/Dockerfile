@@ -1,13 +1,13 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t shindig .
 
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 RUN python -m venv /opt/shindig
 COPY requirements.txt /src/
 RUN /opt/shindig/bin/pip install --no-cache-dir -r /src/requirements.txt
 COPY . /src
 RUN /opt/shindig/bin/pip install --no-cache-dir --no-deps /src
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 COPY --from=build /opt/shindig /opt/shindig
 RUN useradd --system shindig && install -d -o shindig -m 700 /data
 USER shindig

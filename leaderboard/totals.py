@@ -30,7 +30,7 @@ class Totals(NamedTuple):
     def evidence(self) -> Evidence:
         return Evidence(self.skill, self.certainty)
 
-    def after(self, board: str | None, words: str, score: int, won: bool, gain: Evidence | None) -> "Totals":
+    def after(self, board: str | None, words: str, score: int, won: bool, gain: Evidence | None) -> Totals:
         """With one more match."""
         known = Evidence(self.skill + gain.skill, self.certainty + gain.certainty) if gain else self.evidence
         return Totals(

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MAX_WATCHERS = 200
 
 
-def admit(room: Room, connection: "Connection", request: Join) -> dict[str, object]:
+def admit(room: Room, connection: Connection, request: Join) -> dict[str, object]:
     """Seat a player or let a screen in, and return what its answer should say."""
     if room.closed:
         raise room_ended()
@@ -102,7 +102,7 @@ def _check_can_watch(room: Room) -> None:
         raise Refused("LOBBY_FULL", "That room has no space for more spectators.")
 
 
-def _own_seat(room: Room, connection: "Connection", request: Join, token: str | None) -> Seat | None:
+def _own_seat(room: Room, connection: Connection, request: Join, token: str | None) -> Seat | None:
     if token:
         seat = room.seats.holding(tokens.digest(token))
         if seat is None:
@@ -122,7 +122,7 @@ def _own_seat(room: Room, connection: "Connection", request: Join, token: str | 
     return None
 
 
-def _new_seat(room: Room, connection: "Connection", request: Join, *, is_host: bool) -> Seat:
+def _new_seat(room: Room, connection: Connection, request: Join, *, is_host: bool) -> Seat:
     name = room.seats.invent_name() if room.policy.generated_names else names.clean(request.name or "")
     if room.header.public and name_filter.is_known_offensive(name):
         raise Refused("USERNAME_INVALID", "Strangers can see your name here. Please pick another.")
@@ -141,7 +141,7 @@ def _new_seat(room: Room, connection: "Connection", request: Join, *, is_host: b
     return seat
 
 
-def _sit(room: Room, connection: "Connection", seat: Seat, *, is_new: bool) -> None:
+def _sit(room: Room, connection: Connection, seat: Seat, *, is_new: bool) -> None:
     was_here = room.seats.presence(seat) == "here"
     if not is_new:
         dismiss(room, seat, Refused("REPLACED", "You are now playing in another tab or on another device."))
@@ -153,7 +153,7 @@ def _sit(room: Room, connection: "Connection", seat: Seat, *, is_new: bool) -> N
     lobby.review(room)
 
 
-def _note_host(room: Room, connection: "Connection") -> None:
+def _note_host(room: Room, connection: Connection) -> None:
     header = room.header
     if connection.device and connection.device not in header.host_devices:
         header.host_devices.append(connection.device)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Bots:
-    def __init__(self, room: "Room", runner: "Runner") -> None:
+    def __init__(self, room: Room, runner: Runner) -> None:
         self._room = room
         # Weak, so that a match is freed as soon as the next replaces it.
         self._runner: Runner = weakref.proxy(runner)

@@ -33,7 +33,7 @@ def read_settings(game: Game, values: dict[str, Any]) -> Struct:
         raise Refused("BAD_SETTINGS", f"That setting is not allowed: {error}") from None
 
 
-def set_ready(room: Room, connection: "Connection", request: messages.SetReady) -> None:
+def set_ready(room: Room, connection: Connection, request: messages.SetReady) -> None:
     assert connection.seat
     room.check_between_matches()
     connection.seat.ready = request.ready
@@ -41,12 +41,12 @@ def set_ready(room: Room, connection: "Connection", request: messages.SetReady) 
     lobby.review(room)
 
 
-def end_match(room: Room, _: "Connection", request: messages.EndMatch) -> None:
+def end_match(room: Room, _: Connection, request: messages.EndMatch) -> None:
     if room.runner and room.runner.match.number == request.match:
         room.end_match("ABANDONED")
 
 
-def configure(room: Room, _: "Connection", request: messages.Configure) -> None:
+def configure(room: Room, _: Connection, request: messages.Configure) -> None:
     room.check_between_matches()
     settings = read_settings(room.game, room.header.settings | request.settings)
     policy = room.game.policy(settings)
@@ -59,12 +59,12 @@ def configure(room: Room, _: "Connection", request: messages.Configure) -> None:
     room.header_changed()
 
 
-def lock(room: Room, _: "Connection", request: messages.Lock) -> None:
+def lock(room: Room, _: Connection, request: messages.Lock) -> None:
     room.header.locked = request.locked
     room.header_changed()
 
 
-def kick(room: Room, _: "Connection", request: messages.Kick) -> None:
+def kick(room: Room, _: Connection, request: messages.Kick) -> None:
     seat = room.seats[request.seat]
     admission.dismiss(room, seat, Refused("KICKED", "The host has removed you from the room."))
     room.free(seat, "kicked")
@@ -72,22 +72,22 @@ def kick(room: Room, _: "Connection", request: messages.Kick) -> None:
     lobby.review(room)
 
 
-def rename_seat(room: Room, _: "Connection", request: messages.RenameSeat) -> None:
+def rename_seat(room: Room, _: Connection, request: messages.RenameSeat) -> None:
     room.rename(room.seats[request.seat], names.clean(request.name))
 
 
-def release_seat(room: Room, _: "Connection", request: messages.ReleaseSeat) -> None:
+def release_seat(room: Room, _: Connection, request: messages.ReleaseSeat) -> None:
     room.seats.released_until_ms[room.seats[request.seat].number] = room.clock.now_ms() + RELEASED_FOR_MS
 
 
-def add_bot(room: Room, _: "Connection", request: messages.AddBot) -> None:
+def add_bot(room: Room, _: Connection, request: messages.AddBot) -> None:
     level = _bot_level(room, request.level)
     if len(room.seats) >= room.policy.seats:
         raise Refused("LOBBY_FULL", "Every seat is taken.")
     lobby.add_bot(room, level)
 
 
-def stand_in(room: Room, _: "Connection", request: messages.StandIn) -> None:
+def stand_in(room: Room, _: Connection, request: messages.StandIn) -> None:
     level = _bot_level(room, request.level)
     entrant = room.playing and room.policy.keeps_seats and room.playing.match.cast.get(request.seat)
     old = room.seats.get(request.seat)
@@ -100,7 +100,7 @@ def stand_in(room: Room, _: "Connection", request: messages.StandIn) -> None:
     room.seat_changed(seat, "returned")
 
 
-def lines(room: Room, _: "Connection", __: messages.Lines) -> Answer:
+def lines(room: Room, _: Connection, __: messages.Lines) -> Answer:
     return {"lines": {c.seat.number: c.heartbeat.round_trip_ms for c in room.connections if c.seat}}
 
 
@@ -110,7 +110,7 @@ def _bot_level(room: Room, level: str | None) -> str:
     return level or room.game.bot_levels[0]
 
 
-HANDLERS: dict[type[Request], Callable[[Room, "Connection", Any], Answer]] = {
+HANDLERS: dict[type[Request], Callable[[Room, Connection, Any], Answer]] = {
     messages.SetReady: set_ready,
     messages.EndMatch: end_match,
     messages.Configure: configure,

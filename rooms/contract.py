@@ -14,7 +14,7 @@ Times are milliseconds on the match clock, which starts at zero and stands still
 import re
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
@@ -72,11 +72,7 @@ class Line(Struct, frozen=True):
     offset_ms: float | None = None
 
 
-A = TypeVar("A", bound=Action)
-S = TypeVar("S")
-
-
-class Acted(Struct, Generic[A], tag=True, omit_defaults=True):
+class Acted[A: Action](Struct, tag=True, omit_defaults=True):
     """`seat` is in the match, or is NO_SEAT for an action whose sender is the host."""
 
     seat: int
@@ -112,7 +108,7 @@ class Resumed(Struct, tag=True):
     """The match is back from a checkpoint. Every person in it has just been reported dropped."""
 
 
-Event = Acted[A] | SeatChanged | Due | Resumed
+type Event[A: Action] = Acted[A] | SeatChanged | Due | Resumed
 
 
 class Standing(Struct, frozen=True):
@@ -135,7 +131,7 @@ def shared_ranks(merits: Mapping[int, Any]) -> dict[int, int]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules(Generic[S]):
+class Rules[S]:
     state: type[S]
     # The union of the game's `Action` classes.
     actions: Any
@@ -192,5 +188,5 @@ class Sight(Struct):
 # It yields an action to send (a refusal is ignored), a pause in milliseconds, or None to sleep until the
 # match next changes. It runs on the event loop, so it slices long thought with pauses of zero.
 # After a restart it is started afresh.
-BotMoves = Generator[Action | int | None, None, None]
+BotMoves = Generator[Action | int | None]
 Bot = Callable[[int, str, int, Callable[[], Sight]], BotMoves]

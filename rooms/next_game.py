@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 VOTE_MS = 20_000
 
 
-def choose_game(room: "Room", _: "Connection", request: messages.ChooseGame) -> None:
+def choose_game(room: Room, _: Connection, request: messages.ChooseGame) -> None:
     room.check_between_matches()
     _switch(room, _game(request.game))
 
 
-def open_vote(room: "Room", *_: object) -> None:
+def open_vote(room: Room, *_: object) -> None:
     room.check_between_matches()
     if not room.header.voting:
         room.header.voting, room.vote_ends_ms = True, room.clock.now_ms() + VOTE_MS
@@ -30,7 +30,7 @@ def open_vote(room: "Room", *_: object) -> None:
         room.header_changed()
 
 
-def vote(room: "Room", connection: "Connection", request: messages.Vote) -> None:
+def vote(room: Room, connection: Connection, request: messages.Vote) -> None:
     assert connection.seat
     if not room.header.voting:
         raise Refused("NO_VOTE", "The vote has closed.")
@@ -41,11 +41,11 @@ def vote(room: "Room", connection: "Connection", request: messages.Vote) -> None
         room.vote_ends_ms = min(room.vote_ends_ms, room.clock.now_ms() + 1000)
 
 
-def tally(room: "Room") -> Counter[str]:
+def tally(room: Room) -> Counter[str]:
     return Counter(seat.vote for seat in room.seats if seat.vote)
 
 
-def close_vote(room: "Room", *_: object) -> None:
+def close_vote(room: Room, *_: object) -> None:
     """A tie is drawn by lot, and with no votes the room keeps its game."""
     if room.header.voting:
         votes = tally(room) or Counter([room.game.label])
@@ -58,7 +58,7 @@ def _game(label: str) -> games.Game:
     return games.installed()[label]
 
 
-def _switch(room: "Room", game: games.Game) -> None:
+def _switch(room: Room, game: games.Game) -> None:
     room.clear_table()
     if game is not room.game:
         _change_game(room, game)
@@ -66,7 +66,7 @@ def _switch(room: "Room", game: games.Game) -> None:
     room.header_changed()
 
 
-def _change_game(room: "Room", game: games.Game) -> None:
+def _change_game(room: Room, game: games.Game) -> None:
     header = room.header
     if header.classroom_of in ("", header.game):
         header.classroom_of = header.game if room.policy.generated_names else ""
@@ -78,7 +78,7 @@ def _change_game(room: "Room", game: games.Game) -> None:
     room.adopt_settings(header.other_settings.pop(game.label, {}) | game.settings_for(len(room.seats)))
 
 
-def _move_everyone(room: "Room") -> None:
+def _move_everyone(room: Room) -> None:
     """Each game has its own socket, so clients come back by the new path with the same token."""
     connections, moved = list(room.connections), Packet.of({"type": "moved", "game": room.game.label})
     for connection in connections:

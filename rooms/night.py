@@ -36,7 +36,7 @@ def award(night: Night, placed: Sequence[tuple[Seat, int]]) -> None:
     night.matches += 1
 
 
-def strike_off(room: "Room", seat: Seat) -> None:
+def strike_off(room: Room, seat: Seat) -> None:
     night = room.header.night
     if night.standings.pop(seat.number, None):
         del night.devices[seat.number]
@@ -51,7 +51,7 @@ def _rank(night: Night) -> None:
         night.standings[seat].rank = rank
 
 
-def end_night(room: "Room", *_: object) -> None:
+def end_night(room: Room, *_: object) -> None:
     room.check_between_matches()
     if not room.header.night.standings:
         raise Refused("NO_STANDINGS", "Finish a match first.")

@@ -3,9 +3,6 @@
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 # About twenty real-time matches. Fewer get by on their half of the lock.
 BUSY_TIMERS_A_SECOND = 400
@@ -25,7 +22,7 @@ def give_way() -> None:
         between_ticks.wait(LONGEST_WAIT_SECONDS)
 
 
-def paced(items: Iterable[T]) -> Iterator[T]:
+def paced[T](items: Iterable[T]) -> Iterator[T]:
     """Never use it on the event loop."""
     rested = time.perf_counter()
     for item in items:

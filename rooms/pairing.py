@@ -24,13 +24,13 @@ MAX_HOSTS = 32
 
 @dataclass
 class Pairing:
-    screen: "Connection"
+    screen: Connection
     secret: str
     until_ms: float
-    phones: dict[int, "Connection"] = field(default_factory=dict)
+    phones: dict[int, Connection] = field(default_factory=dict)
 
 
-def begin(room: Room, connection: "Connection", _: messages.PairOpen) -> dict[str, object]:
+def begin(room: Room, connection: Connection, _: messages.PairOpen) -> dict[str, object]:
     if connection.seat and connection.seat.acting:
         raise Refused("NOT_HOST", "Only the room's own host can pair a phone.")
     secret = tokens.issue()
@@ -44,7 +44,7 @@ def close(room: Room, *_: object) -> None:
     room.audience.changed()
 
 
-def offer(room: Room, connection: "Connection", request: messages.Pair) -> dict[str, object]:
+def offer(room: Room, connection: Connection, request: messages.Pair) -> dict[str, object]:
     pairing = room.pairing
     if (
         pairing is None
@@ -59,7 +59,7 @@ def offer(room: Room, connection: "Connection", request: messages.Pair) -> dict[
     return {"check": check}
 
 
-def confirm(room: Room, connection: "Connection", request: messages.PairConfirm) -> None:
+def confirm(room: Room, connection: Connection, request: messages.PairConfirm) -> None:
     if (
         room.pairing is None
         or room.pairing.screen is not connection

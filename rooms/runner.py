@@ -37,7 +37,7 @@ class Runner:
         *("room", "_timer", "_snapshot_ms", "bots", "__weakref__"),
     )
 
-    def __init__(self, room: "Room", match: Match[Any]) -> None:
+    def __init__(self, room: Room, match: Match[Any]) -> None:
         self.match = match
         self.rules = room.game.rules
         self.real_time = self.rules.frame is not None

@@ -29,7 +29,7 @@ class _Drawn(NamedTuple):
     restricted_by: str | None
 
 
-def _filed(sets: QuerySet[Any]) -> QuerySet[Question]:
+def _filed(sets: QuerySet[Any]) -> QuerySet[Any]:
     """Questions by `topic`: their own category, or else their set's subject or title."""
     blank = Value("")
     names = NullIf("category", blank), NullIf("round__set__subject", blank), "round__set__title"
@@ -40,7 +40,7 @@ def _filed(sets: QuerySet[Any]) -> QuerySet[Question]:
 
 def categories(sets: QuerySet[Any]) -> list[tuple[str, int]]:
     """Each with its number of questions, the largest first."""
-    counted = _filed(sets).values_list("topic").annotate(n=Count("id"))  # type: ignore[misc]
+    counted = _filed(sets).values_list("topic").annotate(n=Count("id"))
     return list(counted.order_by("-n", "topic")[:MOST_CATEGORIES])
 
 
@@ -51,7 +51,7 @@ def draw(sets: QuerySet[Any], chosen: Collection[str], count: int, device: str) 
         # A form gives a name back with other line breaks, and without the spaces around it.
         wanted = {tuple(name.split()) for name in chosen}
         topics = [name for name, _ in categories(sets) if tuple(name.split()) in wanted]
-        pool = pool.filter(topic__in=topics)  # type: ignore[misc]
+        pool = pool.filter(topic__in=topics)
     if not (drawn := list(islice(_shuffled(pool), count))):
         raise Refused("NOTHING_TO_DRAW", "Those categories have no questions that are ready to play.")
     rounds = [

@@ -6,6 +6,10 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+# Only a worker process decodes pictures, so the server never loads the codecs.
+lazy import pillow_heif
+lazy from PIL import Image, ImageCms, ImageOps
+
 from buzzr.sets import limits
 from rooms.contract import Refused
 
@@ -70,10 +74,6 @@ def _sound(data: bytes) -> Clean:
 
 
 def _picture(data: bytes, exported: bool) -> Clean:
-    # Only a worker process decodes pictures, so the server never loads the codecs.
-    import pillow_heif
-    from PIL import Image, ImageCms, ImageOps
-
     pillow_heif.register_heif_opener()
     too_big = Refused("TOO_BIG", f"That picture has more than {MEGAPIXELS} megapixels. Shrink it first.")
     try:
@@ -104,7 +104,7 @@ def _picture(data: bytes, exported: bool) -> Clean:
                 )
     except Image.DecompressionBombError:
         raise too_big from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+    except OSError, ValueError, SyntaxError, EOFError, RuntimeError:
         raise Refused(
             "BAD_MEDIA",
             "That is not a picture we can read. Use JPEG, PNG, HEIC, WebP, AVIF or GIF; SVG is not accepted.",

@@ -140,7 +140,7 @@ class QuestionSet(models.Model):
         return self.title
 
     @property
-    def shown(self) -> "QuestionSet":
+    def shown(self) -> QuestionSet:
         """The copy that hosts get."""
         return self.edition or self
 

@@ -7,6 +7,9 @@ from buzzr.sets import problems
 from buzzr.sets.formats.reading import Choices, Reading, Unreadable
 from rooms.contract import Refused
 
+# The server imports this module to name its functions, and has no use for the parsers.
+lazy from buzzr.sets.formats.read import read
+
 PAGE = 50
 
 
@@ -35,9 +38,6 @@ class Preview(Struct):
 
 
 def _read(data: bytes, name: str, choices: Choices) -> Reading:
-    # The server imports this module to name its functions, and has no use for the parsers.
-    from buzzr.sets.formats.read import read
-
     try:
         return read(data, name, choices)
     except Unreadable as error:

@@ -37,7 +37,7 @@ def read(names: Iterable[str]) -> dict[str, bytes]:
     return files
 
 
-def clean(kind: media.Kind, file: UploadedFile) -> media.Clean:
+def clean(kind: media.Kind, file: UploadedFile[bytes]) -> media.Clean:
     media.check_size(file.size or 0)
     data = file.read()
     return worker.run(media.clean, kind, data) if kind == "image" else media.clean(kind, data)

@@ -12,13 +12,10 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 from rooms import pacing
 from rooms.contract import Refused
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 SECONDS = 120
 MEMORY_BYTES = 2 * 1024**3
@@ -28,7 +25,7 @@ NICER_BY = 10
 _slots = threading.BoundedSemaphore(2)
 
 
-def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def run[**P, T](function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """`function` lives in a module that needs no Django set-up. Its `Refused` is raised here."""
     if not _slots.acquire(timeout=QUEUE_SECONDS):
         raise Refused("BUSY", "The server is busy with other files. Try again in a minute.")
@@ -44,7 +41,7 @@ def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return cast(T, result)
 
 
-def run_if(is_large: bool, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def run_if[**P, T](is_large: bool, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For work on trusted data, which when it is small takes less time than starting a process."""
     if is_large or pacing.games_are_busy:
         return run(function, *args, **kwargs)

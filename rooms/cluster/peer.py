@@ -40,7 +40,7 @@ SIGN_OF_LIFE = {"type": "websocket.receive", "text": '{"type":"pong","n":-1}'}
 class Guest(Outbox):
     """A socket on another process, as its room's owner sees it."""
 
-    def __init__(self, peer: "Peer", opened: Opened) -> None:
+    def __init__(self, peer: Peer, opened: Opened) -> None:
         super().__init__()
         self.peer, self.routed, self.hops = peer, opened.routed, opened.hops
         self.inbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()

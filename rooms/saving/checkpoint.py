@@ -1,6 +1,6 @@
 """The stored form of a room: a snapshot, and the journal entries that follow it."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from msgspec import Raw, Struct, field
 
@@ -11,8 +11,6 @@ from rooms.seats import Seat
 # Raise this when a match stored by the previous release would replay differently. Such a room opens in its
 # lobby, with its seats.
 VERSION = 1
-
-S = TypeVar("S")
 
 
 class Rank(Struct, omit_defaults=True):
@@ -68,7 +66,7 @@ class Header(Struct):
     classroom_of: str = ""
 
 
-class Match(Struct, Generic[S]):
+class Match[S](Struct):
     id: str
     number: int
     seed: int

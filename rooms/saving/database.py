@@ -5,13 +5,9 @@ import contextlib
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import connection, connections, transaction
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class DatabaseThread:
@@ -20,7 +16,7 @@ class DatabaseThread:
     def __init__(self, name: str) -> None:
         self.executor = ThreadPoolExecutor(1, name)
 
-    async def call(self, query: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def call[**P, T](self, query: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def run() -> T:
             try:
                 return query(*args, **kwargs)

@@ -22,7 +22,7 @@ Waiter = Callable[[bool], None]
 
 
 class Journal:
-    def __init__(self, room: "Room", writer: Writer, epoch: int) -> None:
+    def __init__(self, room: Room, writer: Writer, epoch: int) -> None:
         self.room = room
         # False from when a write is overdue until one succeeds.
         self.saving = True

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -18,7 +18,6 @@ from rooms.seats import Seat
 
 logger = logging.getLogger(__name__)
 
-S = TypeVar("S", bound=msgspec.Struct)
 # Stands for the version of a snapshot that is damaged.
 UNREADABLE = -1
 
@@ -35,7 +34,7 @@ def restore(stored: Stored, clock: Clock, writer: Writer) -> Room:
     for line in b"".join(stored.journal).splitlines():
         try:
             entry = _entries.decode(line)
-        except (msgspec.DecodeError, UnicodeError):
+        except msgspec.DecodeError, UnicodeError:
             snapshot.version = UNREADABLE
             continue
         match entry:
@@ -69,7 +68,7 @@ def restore(stored: Stored, clock: Clock, writer: Writer) -> Room:
 def _read_snapshot(stored: Stored) -> Snapshot:
     try:
         snapshot = msgspec.json.decode(stored.snapshot, type=Snapshot)
-    except (msgspec.DecodeError, UnicodeError):
+    except msgspec.DecodeError, UnicodeError:
         logger.error("The checkpoint of room %s cannot be read in full.", stored.code)
         snapshot = Snapshot(UNREADABLE, Header(stored.game))
         with contextlib.suppress(msgspec.DecodeError, UnicodeError):
@@ -81,7 +80,7 @@ def _read_snapshot(stored: Stored) -> Snapshot:
     return snapshot
 
 
-def _salvage(defaults: S, stored: Any) -> S:
+def _salvage[S: msgspec.Struct](defaults: S, stored: Any) -> S:
     """Keep each stored field that still fits its type."""
     kind = type(defaults)
     with contextlib.suppress(msgspec.ValidationError):

@@ -163,7 +163,7 @@ def announce(result: MatchResult) -> None:
     try:
         with transaction.atomic():
             match_ended.send(result.game, result=result)
-    except (OperationalError, InterfaceError):
+    except OperationalError, InterfaceError:
         raise
     except Exception:
         # Trying again cannot mend a listener's bug, and would hold up every room's checkpoints.

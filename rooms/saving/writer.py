@@ -29,7 +29,7 @@ MAX_ROOMS_A_BATCH = 500
 
 
 class Writer(DatabaseThread):
-    def __init__(self, is_vacant: Callable[["Room"], bool]) -> None:
+    def __init__(self, is_vacant: Callable[[Room], bool]) -> None:
         super().__init__("checkpoints")
         self.is_vacant = is_vacant
         # The processor time that saving has taken on both threads, less what other apps do with results.
@@ -40,7 +40,7 @@ class Writer(DatabaseThread):
         self._next_at = 0.0
         self._failures = 0
 
-    def wake(self, journal: "Journal") -> None:
+    def wake(self, journal: Journal) -> None:
         self._waiting[journal] = None
         if self._task is None:
             self._task = spawn(self._run())
@@ -69,7 +69,7 @@ class Writer(DatabaseThread):
                 await self._store(batch)
         self._task = None
 
-    def _take(self) -> dict["Journal", store.Write]:
+    def _take(self) -> dict[Journal, store.Write]:
         began, batch = time.thread_time(), {}
         for journal in list(islice(self._waiting, MAX_ROOMS_A_BATCH)):
             del self._waiting[journal]
@@ -80,7 +80,7 @@ class Writer(DatabaseThread):
         self.cpu_seconds += time.thread_time() - began
         return batch
 
-    async def _store(self, batch: dict["Journal", store.Write]) -> None:
+    async def _store(self, batch: dict[Journal, store.Write]) -> None:
         try:
             owned = await self.call(self._write, list(batch.values()))
         except Exception as error:
@@ -114,7 +114,7 @@ class Writer(DatabaseThread):
 
 
 @contextlib.contextmanager
-def _contained(journal: "Journal") -> Iterator[None]:
+def _contained(journal: Journal) -> Iterator[None]:
     """A fault in one room must not stop the others being saved."""
     try:
         yield

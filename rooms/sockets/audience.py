@@ -39,7 +39,7 @@ UNSENT = Sent({}, b"", b"", b"")
 
 
 class Audience:
-    def __init__(self, room: "Room") -> None:
+    def __init__(self, room: Room) -> None:
         self._room = room
         self._sent: dict[Connection, Sent] = {}
         # Frames mean nothing until the view that they change has gone out.
@@ -48,12 +48,12 @@ class Audience:
         self._timer: Timer | None = None
         self._timer_ms = self._sent_ms = float("-inf")
 
-    def add(self, connection: "Connection") -> None:
+    def add(self, connection: Connection) -> None:
         self._sent[connection] = UNSENT
         if not self._holds:
             self._send([connection])
 
-    def remove(self, connection: "Connection") -> None:
+    def remove(self, connection: Connection) -> None:
         self._sent.pop(connection, None)
         self._following.remove(connection.outbox)
 
@@ -88,13 +88,13 @@ class Audience:
             # The screen first: everyone is looking at it.
             self._send(sorted(self._sent, key=lambda connection: connection.role == "player"))
 
-    def _send(self, connections: list["Connection"]) -> None:
+    def _send(self, connections: list[Connection]) -> None:
         if runner := self._room.runner:
             runner.guard(lambda: self._send_parts(connections))
         else:
             self._send_parts(connections)
 
-    def _send_parts(self, connections: list["Connection"]) -> None:
+    def _send_parts(self, connections: list[Connection]) -> None:
         room, runner = self._room, self._room.runner
         shared: dict[Role, tuple[Fields, bytes]] = {}
         ranks = {rank.seat: rank for rank in room.header.ending.board} if room.header.ending else {}

@@ -153,7 +153,7 @@ class Connection:
         except (msgspec.DecodeError, RecursionError) as error:
             try:
                 request_id = msgspec.json.decode(text, type=Envelope).id
-            except (msgspec.DecodeError, RecursionError):
+            except msgspec.DecodeError, RecursionError:
                 request_id = None
             self._refuse(request_id, Refused("BAD_MESSAGE", f"That message was not understood: {error}"))
             return None

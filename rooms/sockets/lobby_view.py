@@ -30,7 +30,7 @@ class SeatView(Struct, omit_defaults=True):
     ready: bool = False
 
 
-def of_room(room: "Room", role: Role) -> dict[str, object]:
+def of_room(room: Room, role: Role) -> dict[str, object]:
     header, runner, seats = room.header, room.runner, room.seats
     limit = MAX_LISTED if role == "player" else None
     listed = list(seats) if limit is None or len(seats) <= limit else None
@@ -60,7 +60,7 @@ def of_room(room: "Room", role: Role) -> dict[str, object]:
     }
 
 
-def of_me(room: "Room", connection: "Connection", ranks: Mapping[int, Rank]) -> dict[str, object]:
+def of_me(room: Room, connection: Connection, ranks: Mapping[int, Rank]) -> dict[str, object]:
     me: dict[str, object] = {"role": connection.role, "host": connection.is_host}
     if seat := connection.seat:
         me |= {

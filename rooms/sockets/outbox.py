@@ -50,7 +50,7 @@ class Packet:
         self.frame = framed(data, binary)
 
     @classmethod
-    def of(cls, message: object) -> "Packet":
+    def of(cls, message: object) -> Packet:
         return cls(msgspec.json.encode(message))
 
 

@@ -54,7 +54,7 @@ def _tags(
     imports, preloads = (_parts.__wrapped__ if settings.DEBUG else _parts)(entry, soon, later)
     return format_html(
         '<script type="importmap" nonce="{}">{}</script>{}<script type="module" src="{}"></script>',
-        context["request"].csp_nonce,
+        context["csp_nonce"],
         imports,
         preloads,
         static(entry),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -20,11 +20,10 @@ from rooms.contract import (
 )
 from rooms.testing.table import Table, entrants
 
-S = TypeVar("S")
 ROLES: tuple[Role, ...] = ("player", "screen", "host")
 
 
-def check_rules(
+def check_rules[S](
     rules: Rules[S],
     setup: object,
     *,
@@ -81,7 +80,7 @@ def _comings_and_goings(presence: dict[Entrant, Change], policy: Policy, random:
     return [event]
 
 
-def _try(table: Table[S], acted: Acted[Any]) -> None:
+def _try[S](table: Table[S], acted: Acted[Any]) -> None:
     table.wait(0)
     before = msgspec.json.encode(table.state)
     try:
@@ -90,18 +89,18 @@ def _try(table: Table[S], acted: Acted[Any]) -> None:
         assert msgspec.json.encode(table.state) == before, f"{refusal.reason} changed the state"
 
 
-def _restored(rules: Rules[S], state: S) -> S:
+def _restored[S](rules: Rules[S], state: S) -> S:
     return msgspec.json.decode(msgspec.json.encode(state), type=rules.state)
 
 
-def _seen(rules: Rules[S], state: S, role: Role, seat: int | None) -> bytes:
+def _seen[S](rules: Rules[S], state: S, role: Role, seat: int | None) -> bytes:
     private = None if seat is None else rules.private_view(state, seat)
     return msgspec.json.encode([rules.view(state, role), private]) + (
         rules.frame(state) if rules.frame else b""
     )
 
 
-def _check_secrets(
+def _check_secrets[S](
     table: Table[S], seat: int, disguise: Callable[[S, Role, int | None, Random], None], random: Random
 ) -> None:
     for role in ROLES:
@@ -113,7 +112,7 @@ def _check_secrets(
         assert _seen(table.rules, twin, role, reader) == seen, f"a secret shows in the {role} view"
 
 
-def _check_replay(table: Table[S], state: S, *, checkpoints: bool) -> None:
+def _check_replay[S](table: Table[S], state: S, *, checkpoints: bool) -> None:
     rules = table.rules
     events: Any = Event
     journal = msgspec.json.decode(

@@ -1,7 +1,7 @@
 """A match that a test plays by hand."""
 
 from collections.abc import Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -12,10 +12,8 @@ from rooms.contract import (
     Rules,
 )
 
-S = TypeVar("S")
 
-
-class Table(Generic[S]):
+class Table[S]:
     """One match, driven by hand the way `rooms` drives it. `log` has every event that was accepted."""
 
     def __init__(self, rules: Rules[S], setup: object, seats: Iterable[Entrant], seed: int = 0) -> None:

@@ -47,9 +47,9 @@ def test_no_database_under_another_command(tmp_path, closed_port):
 
 
 def test_an_sqlite_that_is_too_old(monkeypatch):
-    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 36, 0))
     monkeypatch.setattr(startup.connection, "vendor", "sqlite")
-    with pytest.raises(CommandError, match=r"3\.35 or later"):
+    with pytest.raises(CommandError, match=r"3\.37 or later"):
         startup.migrate()
 
 

@@ -47,7 +47,7 @@ class Position(Struct):
     leader: int = 0
     ending: Ending | None = None
 
-    def copy(self) -> "Position":
+    def copy(self) -> Position:
         return replace(self, figures=self.figures[:], loot=self.loot[:])
 
     def index_of(self, bandit: int) -> int | None:

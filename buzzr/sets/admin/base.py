@@ -1,6 +1,6 @@
 """What the library's admin pages share: short transactions, and inlines a page at a time."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from adminsortable2.admin import CustomInlineFormSet, SortableAdminBase
 from django.contrib import admin
@@ -15,8 +15,6 @@ from buzzr.sets import access, limits
 from buzzr.sets.admin.merging import EditsOnlyForm
 from buzzr.sets.models import Question, QuestionSet, Round
 from rooms.contract import Refused
-
-M = TypeVar("M", bound=Model)
 
 # Django takes a few milliseconds to draw a question's sixteen fields, and refuses a form of over 1,000.
 ROWS_A_PAGE = 20
@@ -65,7 +63,7 @@ class PagedFormSet(CustomInlineFormSet):  # type: ignore[misc]
         return super().save(commit)
 
 
-class LibraryAdmin(SortableAdminBase, admin.ModelAdmin[M]):  # type: ignore[misc]
+class LibraryAdmin[M: Model](SortableAdminBase, admin.ModelAdmin[M]):  # type: ignore[misc]
     """Without Django's transaction round a whole page, uploads and all, which games would wait for."""
 
     form = EditsOnlyForm

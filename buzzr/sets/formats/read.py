@@ -7,6 +7,9 @@ from pathlib import PureWindowsPath
 
 import msgspec
 
+# Loaded by the process that reads a file, and never by the server.
+lazy import chardet
+
 from buzzr.sets import limits
 from buzzr.sets.formats import zipped
 from buzzr.sets.formats.aiken import is_aiken, read_aiken
@@ -94,9 +97,6 @@ def _read_other(data: bytes, title: str, choices: Choices) -> Reading:
 
 
 def _encoding_of(data: bytes) -> str:
-    # Loaded by the process that reads a file, and never by the server.
-    import chardet
-
     eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
     if found := chardet.detect(data, encoding_era=eras, max_bytes=limits.FILE_BYTES)["encoding"]:
         return codecs.lookup(found).name.removesuffix("-sig")

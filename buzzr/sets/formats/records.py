@@ -64,7 +64,7 @@ class Record:
     media: str
 
     @classmethod
-    def of(cls, row: int, cells: list[str], places: dict[Role, list[int]]) -> "Record | None":
+    def of(cls, row: int, cells: list[str], places: dict[Role, list[int]]) -> Record | None:
         """None for a row that holds only a template's numbering or timer."""
 
         def every(role: Role) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
@@ -12,13 +12,12 @@ from django.utils.http import content_disposition_header
 
 from rooms.contract import Refused
 
-P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+type View[**P] = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
 STATUSES = {"SET_NOT_FOUND": 404, "SET_RESTRICTED": 403, "TOO_BIG": 413, "QUOTA": 413, "BUSY": 503}
 
 
-def private(view: View[P]) -> View[P]:
+def private[**P](view: View[P]) -> View[P]:
     """Keeps the answer out of caches, and shows a refusal: as text to a script, and otherwise as a page."""
 
     @wraps(view)

@@ -4,7 +4,7 @@ An autosave carries only the fields that changed, so a tab left open elsewhere c
 Its answer is HTML whose elements replace those with the same ids.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
@@ -21,8 +21,6 @@ from buzzr.sets.views import editor
 from buzzr.sets.views.common import number, private, require_valid
 from rooms.contract import Refused
 from rooms.identity.devices import device_of
-
-F = TypeVar("F", bound=ModelForm[Any])
 
 
 def _gone() -> Refused:
@@ -43,7 +41,7 @@ def _question(request: HttpRequest, pk: int) -> Question:
     raise _gone()
 
 
-def _changed_fields(form: F) -> F:
+def _changed_fields[F: ModelForm[Any]](form: F) -> F:
     sent = set(form.data)
     # Ticks go with their options, and when none is ticked the browser sends nothing for them.
     if isinstance(form, ChoiceQuestionForm):
