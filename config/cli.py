@@ -6,7 +6,9 @@ from importlib.metadata import version
 
 from django.core.files.storage import InvalidStorageError
 from django.core.management import execute_from_command_line
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
+
+lazy from rooms.saving.database import trouble
 
 
 def main() -> None:
@@ -19,9 +21,10 @@ def main() -> None:
         return
     try:
         execute_from_command_line()
-    except OperationalError as error:
-        from rooms.saving.database import trouble
-
+    except DatabaseError as error:
+        # A damaged file raises the base class. Its other kinds are faults in a program.
+        if type(error) not in (DatabaseError, OperationalError):
+            raise
         sys.exit(trouble(error))
     except InvalidStorageError as error:
         sys.exit(f"{error}: install it, or correct SHINDIG_MEDIA_STORAGE.")

@@ -5,6 +5,7 @@ import socket
 import pytest
 from django.core.management import CommandError
 
+from bench.server import Server
 from config import startup
 from tests.cluster.parties import complaint, refusal
 
@@ -56,6 +57,16 @@ def test_an_sqlite_that_is_too_old(monkeypatch):
 def test_a_damaged_database(tmp_path):
     (tmp_path / "shindig.sqlite3").write_text("not a database" * 100)
     assert "shindig.sqlite3 is a database" in refusal(tmp_path)
+    for command in ("migrate", "createsuperuser", "rebuild_stats"):
+        assert "shindig.sqlite3 is a database" in complaint(tmp_path, command)
+    assert "Cannot read the database" in complaint(tmp_path, "backup", str(tmp_path))
+
+
+def test_a_server_starts_without_the_libraries_that_it_seldom_needs(tmp_path):
+    code = "import sys, config.asgi, config.urls; print(*sys.modules)"
+    loaded = set(Server(tmp_path).manage("shell", "--no-imports", "-c", code).split())
+    assert "config.monitoring" in loaded
+    assert not loaded & {"PIL", "pillow_heif", "prometheus_client", "redis", "xlsxwriter"}
 
 
 def test_workers_without_redis(tmp_path):

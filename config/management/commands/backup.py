@@ -13,6 +13,7 @@ from config.backups import archive
 
 class Command(BaseCommand):
     help = "Save the database, uploaded media and secret key to one file. The server can keep running."
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -17,6 +17,7 @@ QUESTION = "This replaces the accounts, question sets and history with the backu
 
 class Command(BaseCommand):
     help = "Put a backup back. The server can keep running, and its open rooms play on."
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

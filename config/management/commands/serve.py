@@ -27,6 +27,10 @@ class Command(BaseCommand):
             help="processes to run (more than 1 needs REDIS_URL)",
         )
 
+    def get_check_kwargs(self, options: Any) -> Any:
+        # The checks would open the database before `startup` has said what is wrong with it.
+        return {"databases": []}
+
     def handle(self, *args: Any, host: str, port: int, count: int, **options: Any) -> None:
         if count < 1:
             raise CommandError("--workers must be 1 or more.")
