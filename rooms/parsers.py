@@ -9,6 +9,7 @@ from rest_framework import parsers
 from rest_framework.exceptions import ParseError
 
 MAX_DEPTH = 32
+TOO_DEEP = f"That JSON cannot be read: it is nested over {MAX_DEPTH} levels deep."
 
 
 def _is_too_deep(value: object, depth: int = 1) -> bool:
@@ -24,11 +25,13 @@ class JsonParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         try:
             data = msgspec.json.decode(stream.read().removeprefix(codecs.BOM_UTF8))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ParseError(f"That JSON cannot be read: {error}.") from None
+        except RecursionError:
+            raise ParseError(TOO_DEEP) from None
         # What only just fits the decoder's stack overflows that of a field further down.
         if _is_too_deep(data):
-            raise ParseError(f"That JSON cannot be read: it is nested over {MAX_DEPTH} levels deep.")
+            raise ParseError(TOO_DEEP)
         return data
 
 

@@ -73,13 +73,16 @@ def address(number):
 
 
 def sql(server, statement, *values):
-    with contextlib.closing(sqlite3.connect(server.data_dir / "shindig.sqlite3", 30)) as database, database:
+    with (
+        contextlib.closing(sqlite3.connect(server.data_dir / "shindig.sqlite3", timeout=30)) as database,
+        database,
+    ):
         return database.execute(statement, values).fetchall()
 
 
 BODIES = {
     "a large API call": ("/api/rooms/", JSON, b" " * 70_000, 413, "64 KB"),
-    "deep JSON": ("/api/rooms/", JSON, b'{"game": ' + b"[" * 30_000, 400, "cannot be read"),
+    "deep JSON": ("/api/rooms/", JSON, b'{"game": ' + b"[" * 30_000, 400, "over 32 levels"),
     "JSON a level too deep": (
         "/api/rooms/",
         JSON,
@@ -87,7 +90,7 @@ BODIES = {
         400,
         "32 levels",
     ),
-    "deep JSON from curl": ("/api/rooms/", FORM, b'{"game": ' + b"[" * 30_000, 400, "cannot be read"),
+    "deep JSON from curl": ("/api/rooms/", FORM, b'{"game": ' + b"[" * 30_000, 400, "over 32 levels"),
     "half a character": ("/api/rooms/", JSON, rb'{"game": "buzzr", "settings": {"\ud800": 1}}', 400, "JSON"),
     "many fields": ("/sets/new/", FORM, b"a=1&" * 1001, 400, "1,000 fields"),
     "many fields in a query": ("/api/rooms/?" + "a=1&" * 1001, JSON, b"{}", 400, "1,000 fields"),

@@ -15,7 +15,7 @@ const REPLACED = 0xa0;
  */
 export function* readFrame(frame, now) {
   const data = new DataView(frame);
-  for (let at = 0; at < data.byteLength; ) {
+  for (let at = 0; at < data.byteLength;) {
     const head = data.getUint8(at);
     const [kind, slot, word] = [head & 0xe0, head & 0x1f, data.getUint16(at + 1)];
     if (kind === TAKEN) {

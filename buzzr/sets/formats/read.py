@@ -72,8 +72,10 @@ def _json(source: bytes) -> object:
         raise Unreadable(f"The file holds more than {MAX_CELLS:,} values.")
     try:
         return msgspec.json.decode(source)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Unreadable(f"This JSON cannot be read: {error}.") from error
+    except RecursionError:
+        raise Unreadable("This JSON cannot be read: it is nested too deeply.") from None
 
 
 def _read_other(data: bytes, title: str, choices: Choices) -> Reading:
