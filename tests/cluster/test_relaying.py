@@ -83,7 +83,7 @@ async def test_a_quick_play_join_retried_on_another_process_finds_its_seat(clust
 
 async def test_the_earlier_press_wins_from_either_process(cluster, party):
     one, two = cluster.servers
-    async with Link(two, one_way_ms=100) as far:
+    async with Link(two, one_way_ms=40) as far:
         host, ada, bo = await quiz(await party(one, "buzzr"), far)
         for phone in (ada, bo):
             await phone.until(lambda p=phone: sum(message["type"] == "ping" for message in p.messages) >= 5)
@@ -96,7 +96,7 @@ async def test_the_earlier_press_wins_from_either_process(cluster, party):
                 await asyncio.sleep(after_ms / 1000)
                 await phone.act("buzz", opening=phone.view["opening"], pressed_ms=clock_ms())
 
-            await asyncio.gather(press(first, 0), press(second, 70))
+            await asyncio.gather(press(first, 0), press(second, 25))
             await sees(host, "judging")
             assert host.view["floor"]["name"] == first.me["name"]
             await move(host, "judge", correct=True)
