@@ -80,9 +80,10 @@ def sql(server, statement, *values):
         return database.execute(statement, values).fetchall()
 
 
+DEEP = b'{"game": ' + b"[" * 30_000 + b"]" * 30_000 + b"}"
 BODIES = {
     "a large API call": ("/api/rooms/", JSON, b" " * 70_000, 413, "64 KB"),
-    "deep JSON": ("/api/rooms/", JSON, b'{"game": ' + b"[" * 30_000, 400, "over 32 levels"),
+    "deep JSON": ("/api/rooms/", JSON, DEEP, 400, "over 32 levels"),
     "JSON a level too deep": (
         "/api/rooms/",
         JSON,
@@ -90,7 +91,7 @@ BODIES = {
         400,
         "32 levels",
     ),
-    "deep JSON from curl": ("/api/rooms/", FORM, b'{"game": ' + b"[" * 30_000, 400, "over 32 levels"),
+    "deep JSON from curl": ("/api/rooms/", FORM, DEEP, 400, "over 32 levels"),
     "half a character": ("/api/rooms/", JSON, rb'{"game": "buzzr", "settings": {"\ud800": 1}}', 400, "JSON"),
     "many fields": ("/sets/new/", FORM, b"a=1&" * 1001, 400, "1,000 fields"),
     "many fields in a query": ("/api/rooms/?" + "a=1&" * 1001, JSON, b"{}", 400, "1,000 fields"),
