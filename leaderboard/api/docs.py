@@ -2,17 +2,14 @@
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+lazy from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 
 def schema(request: HttpRequest) -> HttpResponseBase:
-    from drf_spectacular.views import SpectacularAPIView
-
     return SpectacularAPIView.as_view()(request)
 
 
 def page(request: HttpRequest) -> HttpResponseBase:
-    from drf_spectacular.views import SpectacularSwaggerSplitView
-
     view = SpectacularSwaggerSplitView.as_view(
         url_name="leaderboard:schema", template_name="leaderboard/docs.html"
     )

@@ -67,6 +67,7 @@ def test_a_server_starts_without_the_libraries_that_it_seldom_needs(tmp_path):
     loaded = set(Server(tmp_path).manage("shell", "--no-imports", "-c", code).split())
     assert "config.monitoring" in loaded
     assert not loaded & {"PIL", "pillow_heif", "prometheus_client", "redis", "xlsxwriter"}
+    assert "drf_spectacular.views" not in loaded
 
 
 def test_workers_without_redis(tmp_path):
