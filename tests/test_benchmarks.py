@@ -14,6 +14,7 @@ PROGRAMS = {
     "chaos": ["redis-server"],
     "cluster": ["redis-server", "nginx"],
     "drawing": ["chromium"],
+    "joining": ["chromium"],
     "seat": ["chromium"],
 }
 
