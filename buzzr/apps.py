@@ -9,6 +9,7 @@ class BuzzrConfig(games.Game):
     name = "buzzr"
     title = "Buzzr"
     tagline = "The quiz show with a buzzer in every pocket."
+    bundled = True
     rules = RULES
     settings = Settings
 

@@ -9,6 +9,7 @@ class CollectorConfig(games.Game):
     name = "collector"
     title = "Collector"
     tagline = "Race for the orbs before they run out."
+    bundled = True
     rules = RULES
     settings = Settings
     probe_spacing = 2.5

@@ -10,12 +10,16 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from filelock import FileLock
 
+from rooms.pages import bundles
+
 
 def collect_if_stale() -> None:
     fingerprint = hashlib.sha256()
     for finder in finders.get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
             fingerprint.update(name.encode() + Path(storage.path(name)).read_bytes())
+    for entry in bundles.entries():
+        fingerprint.update(bundles.script(entry).encode())
     stamp = Path(settings.STATIC_ROOT) / "fingerprint"
     with FileLock(settings.DATA_DIR / "static.lock"):
         if not stamp.exists() or stamp.read_text() != fingerprint.hexdigest():

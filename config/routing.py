@@ -30,10 +30,17 @@ def requests() -> Any:
     pages: Any = Pages()
     files: Any = Files()
     if not settings.DEBUG:
-        # A hall of new phones asks for forty each.
+        # A hall of new phones asks for a dozen each.
         files = Repeats(files, FILE_HEADERS, lambda: None)
     # This process's changes show at once, and another's within a second.
     boards: Any = Repeats(pages, BOARD_HEADERS, lambda: (storage.version, int(monotonic())))
+    # Everyone in a lobby asks for the same one.
+    qr_codes: Any = Repeats(pages, {b"host"}, lambda: monotonic() // 60)
     return URLRouter(
-        [re_path(r"^static/", files), re_path(r"^api/leaderboard/?$", boards), re_path("", pages)]
+        [
+            re_path(r"^static/", files),
+            re_path(r"^qr\.svg$", qr_codes),
+            re_path(r"^api/leaderboard/?$", boards),
+            re_path("", pages),
+        ]
     )

@@ -76,5 +76,5 @@ MEDIA_URL = "/media/"
 MEDIA_ROOT = Path(env.str("SHINDIG_MEDIA_DIR", "") or DATA_DIR / "media")
 STORAGES = {
     "default": env.json("SHINDIG_MEDIA_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
-    "staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "rooms.pages.storage.BundlingStorage"},
 }

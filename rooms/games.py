@@ -52,6 +52,9 @@ class Game(AppConfig):
     # Bots fill a Quick Play room to this many seats. Zero means the game has no Quick Play.
     quick_play_seats: ClassVar[int] = 0
 
+    # Sends its scripts as one file. They must then keep to the forms in docs/architecture.md.
+    bundled: ClassVar[bool] = False
+
     @property
     def script(self) -> str:
         return f"{self.label}/game.js"

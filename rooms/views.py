@@ -7,12 +7,12 @@ from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control, never_cache
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from rooms import addresses, games, lobby, registry
 from rooms.contract import Refused
 from rooms.identity import codes
+from rooms.pages import room_page
 from rooms.saving import store
 
 MAX_LINK_LENGTH = 300
@@ -29,7 +29,6 @@ def find(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
-@gzip_page
 def room(request: HttpRequest, code: str) -> HttpResponse:
     code = code.upper()
     try:
@@ -40,16 +39,15 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     except Error:
         context = {"title": "Not just now", "message": lobby.unavailable().message}
         return render(request, "message.html", context, status=503)
-    return _room_page(request, _game(label), code)
+    return room_page.respond(request, _game(label), code, _origins(request))
 
 
 @require_safe
-@gzip_page
 def quick_play(request: HttpRequest, label: str) -> HttpResponse:
     game = _game(label)
     if not game.quick_play_seats:
         raise Http404
-    return _room_page(request, game, "")
+    return room_page.respond(request, game, "", _origins(request))
 
 
 @require_safe
@@ -77,21 +75,6 @@ def _game(label: str) -> games.Game:
 
 def _origins(request: HttpRequest) -> list[str]:
     return addresses.origins(request.scheme or "http", request.get_host())
-
-
-def _room_page(request: HttpRequest, game: games.Game, code: str) -> HttpResponse:
-    page = {
-        "game": game.label,
-        "code": code,
-        "origins": _origins(request),
-        "routed": "X-Routed-By-Code" in request.headers,
-        "min_players": game.min_players,
-        "bot_levels": game.bot_levels if type(game).bot else [],
-        "host_plays": game.policy(game.settings()).host_plays,
-    }
-    return render(
-        request, f"{game.label}/room.html", {"game": game, "games": games.installed().values(), "page": page}
-    )
 
 
 def _no_room(request: HttpRequest, message: str, *, ended: bool = False) -> HttpResponse:

@@ -14,6 +14,7 @@ class TrainHeist(games.Game):
     name = "trainheist"
     title = "Train Heist"
     tagline = "Plan three moves in secret, then watch it all go wrong. Last bandit aboard wins."
+    bundled = True
     rules = RULES
     settings = Settings
     min_players = min(CARS)

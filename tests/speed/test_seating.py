@@ -10,10 +10,10 @@ from bench.seat import GAMES
 from tests.support.browser import PHONE, join
 from tests.support.waiting import eventually
 
-LATE_FILES = re.compile(r"/static/(\w+/game\.\w+\.js|rooms/podium\.\w+\.css)")
+LATE_FILES = re.compile(r"/static/\w+/(game\.bundle\.\w+\.js|later\.bundle\.\w+\.css)")
 
 
-async def phone_without_the_game(devices, server, code):
+async def phone_without_the_game(devices, server, code, late=LATE_FILES):
     """A seated phone, and the event that lets the rest of its files through."""
     released = asyncio.Event()
 
@@ -22,7 +22,7 @@ async def phone_without_the_game(devices, server, code):
         await route.continue_()
 
     page = await devices.open(server, "/healthz", PHONE)
-    await page.route(LATE_FILES, hold)
+    await page.route(late, hold)
     await page.goto(f"/{code}", wait_until="commit")
     await join(page, "Ada")
     return page, released
@@ -41,17 +41,29 @@ async def test_a_guest_is_seated_before_the_game_loads_on_under_50_kb_of_script(
     await expect(page.locator("#match")).to_be_visible()
     files = await page.evaluate("performance.getEntriesByType('resource').map(file => file.toJSON())")
     assert 10_000 < sum(file["encodedBodySize"] for file in files if file["name"].endswith(".js")) < 50_000
+    assert len(files) < 20
 
 
-async def test_a_games_modules_are_fetched_without_waiting_for_the_one_that_imports_them(
-    devices, party, uvicorn_server
+@pytest.fixture
+def debugging_server(make_server):
+    with make_server({"SHINDIG_DEBUG": "1"}) as server:
+        yield server
+
+
+async def test_with_debugging_on_each_source_is_a_file_and_none_waits_for_its_importer(
+    devices, party, debugging_server
 ):
-    room = await party(uvicorn_server, "collector")
-    page, released = await phone_without_the_game(devices, uvicorn_server, room.code)
+    server = debugging_server
+    room = await party(server, "collector")
+    page, released = await phone_without_the_game(devices, server, room.code, "**/collector/game.js")
     await page.wait_for_function(
-        "() => performance.getEntriesByType('resource').some(({ name }) => name.includes('/painter.'))"
+        "() => performance.getEntriesByType('resource').some(({ name }) => name.endsWith('/painter.js'))"
     )
     released.set()
+    await room.players("Bo")
+    await (await room.host()).ok("start_match")
+    await expect(page.locator("#match")).to_be_visible()
+    assert "Nunito" in await page.evaluate("getComputedStyle(document.body).fontFamily")
 
 
 async def test_frames_that_come_before_the_game_has_loaded_are_not_lost(devices, party, uvicorn_server):

@@ -8,7 +8,7 @@ import pytest
 
 @pytest.fixture
 def path(server):
-    return re.search(r"/static/base\.\w+\.css", server.fetch("/")[1].decode())[0]
+    return re.search(r"/static/site\.bundle\.\w+\.css", server.fetch("/")[1].decode())[0]
 
 
 def test_each_encoding_gets_its_own_copy_every_time(server, path):
