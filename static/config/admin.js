@@ -14,14 +14,6 @@ function nameTableFields() {
   }
 }
 
-/** A date and its time share one label, which belongs to neither. */
-function nameDateFields() {
-  for (const field of document.querySelectorAll(".datetime input")) {
-    const label = field.closest(".form-row")?.querySelector("label")?.textContent;
-    field.ariaLabel = `${label} ${field.matches(".vDateField") ? "date" : "time"}`;
-  }
-}
-
 /** @param {HTMLElement} arrow */
 function makePressable(arrow) {
   arrow.tabIndex = 0;
@@ -38,7 +30,6 @@ document.addEventListener("formset:added", nameTableFields);
 // Django builds its pickers of users and groups on this event too, and listens first.
 addEventListener("load", () => {
   nameTableFields();
-  nameDateFields();
   document.querySelector("#searchbar")?.setAttribute("aria-label", "Search");
   for (const icon of document.querySelectorAll(".search-label-icon")) icon.role = "img";
   for (const link of document.querySelectorAll("#changelist-filter li a:empty")) link.textContent = "None";
