@@ -29,7 +29,7 @@ requirements:
 .venv/run-ready: requirements.txt
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 15) or sys.exit('Shindig needs Python 3.15 or later: install one and name it, as in make run PYTHON=python3.15.')"
 	@echo "Installing into .venv, which takes a minute the first time."
-	$(PYTHON) -m venv .venv
+	@$(BIN)/python -c "import pip, sys; sys.exit(sys.version_info < (3, 15))" 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install -q -r requirements.txt
 	$(BIN)/python -m pip install -q --no-deps -e .
 	touch $@
