@@ -44,10 +44,10 @@ def follow_daphne() -> None:
 
 try:
     startup.hold_data_folder()
+    assets.collect_if_stale()
 except CommandError as error:
     sys.exit(str(error))
 logs.install()
-assets.collect_if_stale()
 if "daphne.server" in sys.modules:
     follow_daphne()
 application = ProtocolTypeRouter(

@@ -14,12 +14,13 @@ from rooms.pages import bundles
 
 
 def collect_if_stale() -> None:
+    found = [file for finder in finders.get_finders() for file in finder.list([])]
+    found.sort(key=lambda file: file[0])
     fingerprint = hashlib.sha256()
-    for finder in finders.get_finders():
-        for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
-            fingerprint.update(name.encode() + Path(storage.path(name)).read_bytes())
-    for entry in bundles.entries():
-        fingerprint.update(bundles.script(entry).encode())
+    for name, storage in found:
+        fingerprint.update(name.encode() + Path(storage.path(name)).read_bytes())
+    for text in bundles.make(name for name, _ in found).values():
+        fingerprint.update(text.encode())
     stamp = Path(settings.STATIC_ROOT) / "fingerprint"
     with FileLock(settings.DATA_DIR / "static.lock"):
         if not stamp.exists() or stamp.read_text() != fingerprint.hexdigest():

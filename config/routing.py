@@ -30,7 +30,7 @@ def requests() -> Any:
     pages: Any = Pages()
     files: Any = Files()
     if not settings.DEBUG:
-        # A hall of new phones asks for a dozen each.
+        # A hall of new phones asks for the same few.
         files = Repeats(files, FILE_HEADERS, lambda: None)
     # This process's changes show at once, and another's within a second.
     boards: Any = Repeats(pages, BOARD_HEADERS, lambda: (storage.version, int(monotonic())))

@@ -1,19 +1,20 @@
-"""Joins scripts, and stylesheets, so that a new phone makes a dozen requests and not sixty.
+"""Joins scripts, and stylesheets, so that a new phone makes a quarter of the requests.
 
 A script's bundle holds it and all that it imports from its own app, and exports whatever any of them does.
 The import map can then send each one's name to the bundle, and a module outside finds what it expects.
 """
 
 import re
+from collections.abc import Iterable
+from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import urljoin
 
 from django.conf import settings
+from django.core.management import CommandError
 
 from rooms import games
-from rooms.pages.imports import IMPORT, LAZY_IMPORT, ROOM_SCRIPT, resolve, source_of
-
-STYLE_SUFFIX = ".bundle.css"
+from rooms.pages.imports import IMPORT, ROOM_SCRIPT, resolve, source_of
 
 _NAMED_IMPORT = re.compile(r'^import \{([\w$,\s]*)\} from "(\.[^"]+\.js)";$', re.MULTILINE)
 _EXPORT = re.compile(
@@ -21,14 +22,14 @@ _EXPORT = re.compile(
 )
 # Any other statement, an `await` that is plainly outside a function, and what depends on a module's address.
 _OTHER_FORM = re.compile(
-    rf"^(?:import|export|(?:\w+ [^=\n]+= )?await)\b.*|^.*(?:\bimport\.meta|{LAZY_IMPORT.pattern}).*",
-    re.MULTILINE,
+    r"^(?:import|export|(?:\w+ [^=\n]+= )?await)\b.*|^.*\bimport(?:\.meta|\([\"'`]\.).*", re.MULTILINE
 )
+_COMMENT = re.compile(r"(?<![^\s(])(?://.*|/\*[\s\S]*?\*/)")
 _STYLE_IMPORT = re.compile(r'^@import "([^"]+)";$', re.MULTILINE)
 _STYLE_URL = re.compile(r"""(?<=url\()(?:(["'])(.*?)\1|([^"')]+))""")
 
 
-class CannotBundle(Exception):
+class CannotBundle(CommandError):
     pass
 
 
@@ -46,6 +47,13 @@ def entries() -> list[str]:
 
 def name_of(entry: str) -> str:
     return entry.removesuffix(".js") + ".bundle.js"
+
+
+def make(names: Iterable[str]) -> dict[str, str]:
+    """The text of every bundle, given the names of all the static files."""
+    scripts = {name_of(entry): script(entry) for entry in entries()}
+    sheets = (PurePath(name).as_posix() for name in names if name.endswith(".bundle.css"))
+    return scripts | {name: stylesheet(name) for name in sheets}
 
 
 def members(entry: str) -> list[str]:
@@ -93,7 +101,7 @@ def script(entry: str) -> str:
 def _read(name: str) -> _Module:
     source = source_of(name)
     body = _EXPORT.sub(r"\2", _NAMED_IMPORT.sub("", source))
-    if other := _OTHER_FORM.search(body):
+    if other := _OTHER_FORM.search(_COMMENT.sub("", body)):
         raise CannotBundle(f"{name} cannot be bundled, because of this line: {other[0].strip()}")
     imports = [
         (resolve(relative, name), words[0], words[-1])
@@ -116,5 +124,8 @@ def stylesheet(name: str) -> str:
         is_relative = re.fullmatch(r"[\w.][^:]*", url)
         return f'"{urljoin(settings.STATIC_URL + name, url)}"' if is_relative else found[0]
 
-    source = _STYLE_URL.sub(from_anywhere, source_of(name))
+    source = source_of(name)
+    if other := re.search("@import.*", _COMMENT.sub("", _STYLE_IMPORT.sub("", source))):
+        raise CannotBundle(f"{name} cannot be bundled, because of this line: {other[0].strip()}")
+    source = _STYLE_URL.sub(from_anywhere, source)
     return _STYLE_IMPORT.sub(lambda imported: stylesheet(resolve(imported[1], name)), source)

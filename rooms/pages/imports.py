@@ -15,7 +15,7 @@ LAZY_IMPORT = re.compile(r"""\bimport\("(\.[^"]+\.js)"\)(?!\.[A-Z])""")
 def source_of(name: str) -> str:
     if not (path := finders.find(name)):
         raise FileNotFoundError(f"There is no static file {name}.")
-    return Path(path).read_text(encoding="utf-8")
+    return Path(path).read_text(encoding="utf-8-sig")
 
 
 def resolve(relative: str, importer: str) -> str:

@@ -41,7 +41,8 @@ def for_room(game: games.Game) -> Modules:
 def _modules(entry: str, soon: tuple[str, ...], later: tuple[str, ...], bundled: tuple[str, ...]) -> Modules:
     urls = {name: static(name) for name in reachable((entry, *soon, *later), IMPORT, LAZY_IMPORT)}
     urls |= {name: static(bundles.name_of(root)) for root in bundled for name in bundles.members(root)}
-    import_map = json.dumps({"imports": {settings.STATIC_URL + name: url for name, url in urls.items()}})
+    # Sorted, since a page that finds another map in the next game's takes it for a new release.
+    import_map = json.dumps({"imports": {settings.STATIC_URL + name: urls[name] for name in sorted(urls)}})
     # Preloading the whole graph spares a slow phone one round trip for each level of imports.
     first = {urls[name] for name in reachable((entry,), IMPORT)}
     links = (

@@ -1,5 +1,6 @@
 """Adds the bundles to the static files, before they are hashed and compressed."""
 
+import os
 from typing import Any
 
 from django.core.files.base import ContentFile
@@ -11,12 +12,13 @@ from rooms.pages import bundles
 
 class BundlingStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], *args: Any, **options: Any) -> Any:
-        made = {bundles.name_of(entry): bundles.script(entry) for entry in bundles.entries()}
-        made |= {name: bundles.stylesheet(name) for name in paths if name.endswith(bundles.STYLE_SUFFIX)}
+        made = bundles.make(paths)
         memory = InMemoryStorage()
         for name, text in made.items():
             memory.save(name, ContentFile(text.encode()))
             if not options["dry_run"]:
                 self.delete(name)
                 self.save(name, memory.open(name))
-        return super().post_process(paths | {name: (memory, name) for name in made}, *args, **options)
+        # Django's own keys have the platform's separator.
+        bundled = {os.path.normpath(name): (memory, name) for name in made}
+        return super().post_process(paths | bundled, *args, **options)

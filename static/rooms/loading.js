@@ -26,6 +26,8 @@ export async function changePage(code) {
   const response = await fetch(`/${code}`);
   if (!response.ok) throw new Error(response.statusText);
   const next = new DOMParser().parseFromString(await response.text(), "text/html");
+  const [loaded, current] = [document, next].map((page) => find("script[type=importmap]", page).textContent);
+  if (loaded !== current) throw new Error("The server has newer scripts, which cannot run beside these.");
   const ASSETS = "head link[rel=stylesheet], head script[src]";
   /** @param {Element} asset */
   const address = (asset) =>

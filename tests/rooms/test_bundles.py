@@ -41,9 +41,10 @@ export class Box {
   label() { return `${own} sees the window's ${typeof close}`; }
 } // The file ends in a comment.""",
     "toy/count.js": """\
-import { ran } from "../other/shared.js";
+\ufeffimport { ran } from "../other/shared.js";
 import { twice } from "./parts/box.js";
-ran.push("count");
+/** @type {import("./game.js").thing} */
+ran.push("count"); // With no import.meta.
 export const close = "near";
 export function* count() { yield twice(1); }
 """,
@@ -83,6 +84,7 @@ async def test_a_bundle_runs_as_its_sources_do(sources, chromium):
         "export default function (room) {}",
         "const here = import.meta.url;",
         'const later = () => import("./part.js");',
+        "const later = () => import('./part.js');",
         "await ready;",
         "const data = await ready;",
     ],
@@ -122,3 +124,11 @@ def test_a_stylesheet_keeps_its_order_and_finds_its_pictures(sources):
         f"u {{ b: {untouched} }}",
         'a { b: url("/static/toy/own.svg") }',
     ]
+
+
+@pytest.mark.parametrize("line", ['@import url("one.css");', '@import "one.css" print;'])
+def test_an_import_that_a_browser_would_ignore_midway_is_named(sources, line):
+    sources({"all.bundle.css": f'@import "one.css";\n{line}', "one.css": "/* No @import here. */"})
+    with pytest.raises(bundles.CannotBundle) as refusal:
+        bundles.stylesheet("all.bundle.css")
+    assert str(refusal.value).endswith(line)
