@@ -23,7 +23,7 @@ EXIT_SECONDS = 2.6
 class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        spawn(garbage.collect_when_due())
+        spawn(garbage.collect_when_due(self.server_state.connections))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Python waits for its threads, and one may be stuck on a database that does not answer.
