@@ -1,7 +1,8 @@
 """What a frame costs the browser's main thread, slowed four times: in script and drawing, and in all.
 
 `gpu` scenes take the path of a device with a graphics chip. The page does all that it would there, and the
-chip's own work, filling pixels, is left out. In `no_gpu` scenes the main thread fills a canvas's pixels too.
+chip's own work, filling pixels, is left out. In `no_gpu` scenes Collector's worker fills them. Chromium
+cannot slow a worker, so `worker_ms` is at full speed.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ import statistics
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from playwright.async_api import CDPSession, Error, Page
@@ -51,7 +53,6 @@ NOTE_FRAMES = """{
     window.frameTimes = [];
     window.requestAnimationFrame = (draw) => (frameTimes.push(performance.now()), request(draw));
 }"""
-ON_WEBGL = "document.querySelector('#arena').getContext('webgl2')?.isContextLost() === false"
 TOUCHES_A_SECOND = 60
 # The stick has 32 headings.
 CIRCLES_A_SECOND = 20 / 32
@@ -124,7 +125,7 @@ async def _stage(server: Server, scene: Scene, args: Namespace, *, gpu: bool) ->
             runs = await _measure_runs(page, scene, args)
         if errors:
             raise errors[0]
-        if scene.game == "collector" and await page.evaluate(ON_WEBGL) != gpu:
+        if scene.game == "collector" and bool(page.workers) == gpu:
             raise RuntimeError("The arena was not drawn in the way that this scene is meant to measure.")
         return runs
 
@@ -205,6 +206,7 @@ async def _measure(page: Page, devtools: CDPSession, scene: Scene, seconds: floa
     return {
         "script_and_drawing_ms": _script_and_drawing_ms(events) / len(traced_ms),
         "whole_thread_ms": spent["TaskDuration"] / spent["Timestamp"] * gap_ms,
+        "worker_ms": _worker_ms(events) / len(traced_ms),
         "frames_a_second": 1000 / gap_ms,
         "gap_ms_p95": percentile(gaps_ms, 95),
     }
@@ -221,10 +223,21 @@ async def _trace(page: Page, seconds: float) -> list[dict[str, Any]]:
 
 def _script_and_drawing_ms(events: list[dict[str, Any]]) -> float:
     """All that the timeline names in the main thread's tasks: script, events, garbage, layout and paint."""
-    mains = {(e["pid"], e["tid"]) for e in events if e.get("args", {}).get("name") == "CrRendererMain"}
+    return _outermost_ms(e for e in _on_thread(events, "CrRendererMain") if e["name"] != "RunTask")
+
+
+def _worker_ms(events: list[dict[str, Any]]) -> float:
+    return _outermost_ms(_on_thread(events, "DedicatedWorker thread"))
+
+
+def _on_thread(events: list[dict[str, Any]], name: str) -> Iterator[dict[str, Any]]:
+    threads = {(e["pid"], e["tid"]) for e in events if e.get("args", {}).get("name") == name}
+    return (e for e in events if "tdur" in e and (e["pid"], e["tid"]) in threads)
+
+
+def _outermost_ms(events: Iterator[dict[str, Any]]) -> float:
     total_us = end_us = 0.0
     for event in events:
-        named = "tdur" in event and event["name"] != "RunTask" and (event["pid"], event["tid"]) in mains
-        if named and event["ts"] >= end_us:
+        if event["ts"] >= end_us:
             total_us, end_us = total_us + event["tdur"], event["ts"] + event["dur"]
     return total_us / 1000

@@ -91,7 +91,10 @@ export class Painter {
     const camera = this.#camera;
     // A phone may take its graphics memory back from a page in the background, and never return it.
     const { lost } = this.#surface;
-    if (lost) this.#surface = openFlat(this.#surface.canvas);
+    if (lost) {
+      this.#surface.close();
+      this.#surface = openFlat(this.#surface.canvas);
+    }
     const surface = this.#surface;
     const own = world.me?.track.drawn(now);
     const resized = camera.aim(world.view, own);

@@ -23,7 +23,7 @@ import { GpuSurface, release } from "./gpu.js";
 const SOFTWARE = /SwiftShader|llvmpipe|softpipe|Basic Render/i;
 
 /**
- * WebGL where there is a graphics chip, since a 2D canvas costs the page a call for every sprite.
+ * WebGL where there is a graphics chip, since a 2D canvas costs a call for every sprite.
  * @param {HTMLCanvasElement} canvas
  * @returns {Surface}
  */

@@ -14,6 +14,7 @@ from collector.rules.actions import MAX_SEATS, Settings
 from collector.rules.arena import COUNTDOWN_MS, Kind, Orb
 from rooms.contract import Entrant
 from tests.support.browser import LAPTOP, PHONE, TV, photograph
+from tests.support.waiting import eventually
 
 TV_4K = TV | {"device_scale_factor": 2}
 FLOOR, WALL, WHITE = (0x0D, 0x11, 0x40), (0xFF, 0x8C, 0xBA), (255, 255, 255)
@@ -24,7 +25,7 @@ EASEL = """async ([view, seat, name]) => {
   const { World } = await import("/static/collector/world.js");
   const floor = document.createElement("div");
   Object.assign(floor.style, { position: "fixed", inset: 0, contain: "strict" });
-  floor.append(document.createElement("canvas"));
+  floor.append(arena.cloneNode());
   document.body.append(floor);
   await Promise.all(["800 1em Nunito", "1em Bungee"].map((font) => document.fonts.load(font)));
   let now = 0;
@@ -32,19 +33,31 @@ EASEL = """async ([view, seat, name]) => {
   const world = new World({ now: (at) => view.starts_ms + at, state: { me: { seat } } }, view);
   const seats = Object.keys(view.runners).map(Number);
   world.dress(seats.map((n) => ({ seat: n, name: name + n, colour: n, presence: n === 1 && "away" })));
+  window.Worker = class extends Worker {
+    postMessage(message, transfer) {
+      super.postMessage(message, transfer);
+      if (!message.strokes) return;
+      easel.sent++;
+      easel.drawn = new Promise((drawn) => this.addEventListener("message", drawn, { once: true }));
+    }
+  };
   const painter = new Painter(floor);
   await new Promise((sized) => new ResizeObserver(sized).observe(floor));
   const canvas = () => floor.querySelector("canvas");
   window.easel = {
     thumb: null,
-    gl: () => canvas().getContext("webgl2"),
+    sent: 0,
+    // A canvas that a worker draws on refuses.
+    gl() { try { return canvas().getContext("webgl2"); } catch { return null; } },
     burst: () => world.orbs.forEach((orb, id) => id % 5 || painter.burst(orb, world.runners.get(0))),
-    paint(frames, ms) {
+    async paint(frames, ms) {
       while (frames--) painter.paint(world, () => false, (now += ms), easel.thumb);
-      return canvas().toDataURL();
+      if (easel.gl()) return canvas().toDataURL();
+      for (let seen; seen !== easel.drawn; ) await (seen = easel.drawn);
     },
   };
 }"""
+WORKERS_PICTURE = "async () => new FileReaderSync().readAsDataURL(await pen.canvas.convertToBlob())"
 
 
 def arena_of(players):
@@ -64,6 +77,7 @@ async def set_up(page, arena, seat=None, name="Runner "):
 
 async def painted(page, frames=1, ms=0):
     address = await page.evaluate("([frames, ms]) => easel.paint(frames, ms)", [frames, ms])
+    address = address or await page.workers[-1].evaluate(WORKERS_PICTURE)
     return Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB")
 
 
@@ -177,6 +191,17 @@ async def test_a_lost_webgl_context_gives_way_to_a_2d_canvas(blank):
     assert not await on_webgl(page)
 
 
+async def test_a_worker_that_falls_behind_skips_to_the_latest_frame(blank):
+    pictures = []
+    for at_once in (30, 1):
+        await set_up(page := await blank(PHONE, gpu=False), arena_of(8), 0)
+        for _ in range(30 // at_once - 1):
+            await page.evaluate("easel.paint(1, 20)")
+        pictures.append(await painted(page, at_once, 20))
+        assert await page.evaluate("easel.sent") == (2 if at_once > 1 else 30)
+    assert pixels_that_differ(*pictures) == 0
+
+
 async def uploads_in(page, frames, ms):
     """How many sprites go to the texture meanwhile. Nothing is really drawn, which would be slow."""
     await page.evaluate("""() => {
@@ -278,3 +303,24 @@ async def test_webgl_follows_a_turn_of_the_phone_and_is_let_go_with_the_game(uvi
     await host.ok("end_match", match=1)
     await host.ok("choose_game", game="trainheist")
     await page.wait_for_function("() => gl.isContextLost()")
+
+
+async def test_a_worker_that_fails_to_load_is_tried_again_and_is_let_go_with_the_game(
+    uvicorn_server, party, devices
+):
+    room = await party(uvicorn_server, "collector")
+    host = await room.player("Rival", host_token=room.host_token)
+    page = await devices.player(uvicorn_server, room.code, "Ada")
+    devices.expect_errors("ERR_FAILED|fetching the script")
+    refused = []
+    await page.route("**/brush.*.js", lambda route: refused.append(route) or route.abort(), times=1)
+    await host.ok("start_match")
+
+    async def the_floor_shows():
+        return share_of(Image.open(io.BytesIO(await page.screenshot())).convert("RGB"), FLOOR) > 0.3
+
+    await eventually(the_floor_shows)
+    assert (len(refused), len(page.workers)) == (1, 1)
+    await host.ok("end_match", match=1)
+    await host.ok("choose_game", game="trainheist")
+    await eventually(lambda: not page.workers)
