@@ -29,14 +29,18 @@ class Growth:
     def __init__(self, blocks: int) -> None:
         self._least = blocks
         self._recent = deque([blocks], maxlen=LASTING_SECONDS)
-        self._seconds = 0
+        self._seconds = self._crowded_until = 0
 
     def is_due(self, blocks: int, sockets: int) -> bool:
         self._seconds += 1
         self._recent.append(blocks)
         self._least = min(self._least, max(self._recent))
         grown = min(self._recent) > self._least * GROWTH + sockets * BLOCKS_A_SOCKET
-        return grown or self._seconds >= (LONGEST_SECONDS if sockets < CROWD else LONGEST_CROWDED_SECONDS)
+        if sockets >= CROWD:
+            # A crowd that has only been cut off is about to come back.
+            self._crowded_until = self._seconds + LASTING_SECONDS
+        crowded = self._seconds < self._crowded_until
+        return grown or self._seconds >= (LONGEST_CROWDED_SECONDS if crowded else LONGEST_SECONDS)
 
 
 def collect_only_the_young() -> None:

@@ -31,5 +31,5 @@ def test_a_crowd_arriving_brings_none_but_growth_beyond_it_does():
 def test_a_routine_collection_waits_for_the_crowd_to_leave_but_not_for_ever():
     growth = Growth(1000)
     assert not any(growth.is_due(1000, 500) for _ in range(2 * LONGEST_SECONDS))
-    assert growth.is_due(1000, 20)
+    assert [growth.is_due(1000, 20) for _ in range(10)] == [False] * 9 + [True]
     assert seconds_until_due(1000, *[1000] * 5000, sockets=500) == LONGEST_CROWDED_SECONDS
