@@ -2,7 +2,7 @@
 
 `gpu` scenes take the path of a device with a graphics chip. The page does all that it would there, and the
 chip's own work, filling pixels, is left out. In `no_gpu` scenes Collector's worker fills them. Chromium
-cannot slow a worker, so `worker_ms` is at full speed.
+cannot slow a worker, so `worker_ms` and the frames a second are with it at full speed.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ import statistics
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from playwright.async_api import CDPSession, Error, Page
@@ -199,17 +199,22 @@ async def _measure(page: Page, devtools: CDPSession, scene: Scene, seconds: floa
     composited = scene.game == "trainheist"
     mark = "DrawFrame" if composited else "FireAnimationFrame"
     traced_ms = [event["ts"] / 1000 for event in events if event["name"] == mark]
-    gaps_ms = [
-        later - earlier for earlier, later in itertools.pairwise(traced_ms if composited else drawn_ms)
-    ]
-    gap_ms = statistics.mean(gaps_ms)
+    worker = list(_on_thread(events, "DedicatedWorker thread"))
+    # A worker skips the frames that it has no time for.
+    filled_ms = [event["ts"] / 1000 for event in worker if event["name"] == "HandlePostMessage"]
+    asked_gaps_ms = _gaps(traced_ms if composited else drawn_ms)
+    gaps_ms = _gaps(filled_ms) if worker else asked_gaps_ms
     return {
         "script_and_drawing_ms": _script_and_drawing_ms(events) / len(traced_ms),
-        "whole_thread_ms": spent["TaskDuration"] / spent["Timestamp"] * gap_ms,
-        "worker_ms": _worker_ms(events) / len(traced_ms),
-        "frames_a_second": 1000 / gap_ms,
+        "whole_thread_ms": spent["TaskDuration"] / spent["Timestamp"] * statistics.mean(asked_gaps_ms),
+        "worker_ms": _outermost_ms(worker) / len(filled_ms) if worker else 0,
+        "frames_a_second": 1000 / statistics.mean(gaps_ms),
         "gap_ms_p95": percentile(gaps_ms, 95),
     }
+
+
+def _gaps(times: list[float]) -> list[float]:
+    return [later - earlier for earlier, later in itertools.pairwise(times)]
 
 
 async def _trace(page: Page, seconds: float) -> list[dict[str, Any]]:
@@ -226,16 +231,12 @@ def _script_and_drawing_ms(events: list[dict[str, Any]]) -> float:
     return _outermost_ms(e for e in _on_thread(events, "CrRendererMain") if e["name"] != "RunTask")
 
 
-def _worker_ms(events: list[dict[str, Any]]) -> float:
-    return _outermost_ms(_on_thread(events, "DedicatedWorker thread"))
-
-
-def _on_thread(events: list[dict[str, Any]], name: str) -> Iterator[dict[str, Any]]:
+def _on_thread(events: list[dict[str, Any]], name: str) -> Iterable[dict[str, Any]]:
     threads = {(e["pid"], e["tid"]) for e in events if e.get("args", {}).get("name") == name}
     return (e for e in events if "tdur" in e and (e["pid"], e["tid"]) in threads)
 
 
-def _outermost_ms(events: Iterator[dict[str, Any]]) -> float:
+def _outermost_ms(events: Iterable[dict[str, Any]]) -> float:
     total_us = end_us = 0.0
     for event in events:
         if event["ts"] >= end_us:
