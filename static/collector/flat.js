@@ -3,6 +3,8 @@
  * the strokes. A worker, `brush.js`, makes them, while the page gets on with keys and messages.
  */
 
+import { find } from "../rooms/dom.js";
+
 /** @typedef {{width: number, height: number, number: number}} Picture */
 /**
  * @typedef {object} Frame
@@ -41,7 +43,12 @@ export class FlatSurface {
       this.#busy = false;
       this.#send();
     };
-    this.#worker.onerror = () => setTimeout(() => Object.assign(this, { lost: true }), RETRY_MS);
+    const notice = find("[data-unloaded]");
+    this.#worker.onerror = () => {
+      notice.hidden = false;
+      setTimeout(() => Object.assign(this, { lost: true }), RETRY_MS);
+    };
+    this.#worker.addEventListener("message", () => Object.assign(notice, { hidden: true }), { once: true });
     const offscreen = canvas.transferControlToOffscreen();
     this.#worker.postMessage(offscreen, [offscreen]);
   }

@@ -312,15 +312,17 @@ async def test_a_worker_that_fails_to_load_is_tried_again_and_is_let_go_with_the
     host = await room.player("Rival", host_token=room.host_token)
     page = await devices.player(uvicorn_server, room.code, "Ada")
     devices.expect_errors("ERR_FAILED|fetching the script")
-    refused = []
-    await page.route("**/brush.*.js", lambda route: refused.append(route) or route.abort(), times=1)
+    await page.route("**/brush.*.js", lambda route: route.abort())
     await host.ok("start_match")
+    await expect(page.locator("[data-unloaded]")).to_be_visible()
+    await page.unroute("**/brush.*.js")
 
     async def the_floor_shows():
         return share_of(Image.open(io.BytesIO(await page.screenshot())).convert("RGB"), FLOOR) > 0.3
 
     await eventually(the_floor_shows)
-    assert (len(refused), len(page.workers)) == (1, 1)
+    await expect(page.locator("[data-unloaded]")).to_be_hidden()
+    assert len(page.workers) == 1
     await host.ok("end_match", match=1)
     await host.ok("choose_game", game="trainheist")
     await eventually(lambda: not page.workers)
